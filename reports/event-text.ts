@@ -1,0 +1,45 @@
+import { type Event, type EventOf, eventsOf } from "../suites/model/events.ts";
+import { nameOf } from "../suites/model/exchanges.ts";
+import type { Run } from "../suites/model/result.ts";
+
+function describeEnd({ outcome, bytes, text, exchange }: EventOf<"end">, run: Run): string {
+  const status = eventsOf(run, "response").find((response) => response.exchange === exchange)?.status;
+  if (outcome === "complete") return status === 101 ? "closed" : `complete: ${status}, ${bytes} bytes`;
+  if (outcome === "abandoned") return "still open when gskit hung up";
+  if (outcome === "refused") return "refused";
+  const progress =
+    status === undefined ? "with no response" : status === 101 ? "with no Close frame" : `after ${bytes} bytes`;
+  return `cut ${progress}${text ? ` (${text})` : ""}`;
+}
+
+/** One event in a few words. */
+export function describeEvent(event: Event, run: Run): string {
+  const request = "exchange" in event && eventsOf(run, "request").find(({ exchange }) => exchange === event.exchange);
+  const name = request ? nameOf(request) : "";
+  switch (event.type) {
+    case "signal":
+      return `${event.signal} sent`;
+    case "grace-expired":
+      return "the grace period ends: SIGKILL";
+    case "exit":
+      return `exit with status ${event.status}`;
+    case "frozen":
+      return "the server is frozen, so that it cannot exit";
+    case "request":
+      return `${name} begins`;
+    case "connected":
+      return `${name} is connected`;
+    case "released":
+      return `${name} is sent in full`;
+    case "response":
+      return `${name} gets ${event.status}`;
+    case "goodbye":
+      return `${name} is told to leave: ${[event.code, event.text].filter(Boolean).join(" ")}`;
+    case "end":
+      return `${name} is ${describeEnd(event, run)}`;
+    case "log":
+      return `log: ${event.text}`;
+    default:
+      return event.type;
+  }
+}

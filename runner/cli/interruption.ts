@@ -1,0 +1,29 @@
+import { constants } from "node:os";
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+/** npm and a terminal both deliver one Ctrl-C, so it can arrive twice. */
+const ECHO_MS = 50;
+
+export class Interrupted extends Error {
+  readonly exitCode: number;
+
+  constructor(signal: (typeof SIGNALS)[number]) {
+    super(`Interrupted by ${signal}.`);
+    this.exitCode = 128 + constants.signals[signal];
+  }
+}
+
+/** Aborts on the first signal, so that the run can clean up. A second one ends gskit at once. */
+export function watchForInterruption(): AbortSignal {
+  const controller = new AbortController();
+  let firstAt = Infinity;
+  for (const signal of SIGNALS) {
+    process.on(signal, () => {
+      const interruption = new Interrupted(signal);
+      if (performance.now() - firstAt > ECHO_MS) process.exit(interruption.exitCode);
+      firstAt = Math.min(firstAt, performance.now());
+      controller.abort(interruption);
+    });
+  }
+  return controller.signal;
+}

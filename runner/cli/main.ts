@@ -1,0 +1,59 @@
+#!/usr/bin/env node
+import { CommanderError } from "commander";
+import { inert } from "../../reports/look.ts";
+import { GskitError, messageOf, UsageError } from "../../suites/model/errors.ts";
+import { capitalise } from "../../suites/model/words.ts";
+import { EXIT_CODES } from "../policy.ts";
+import { Interrupted } from "./interruption.ts";
+import { buildProgram } from "./program.ts";
+
+function complain(message: string, details: readonly string[] = []): void {
+  process.stderr.write(`gskit: ${[capitalise(message), ...details].map(inert).join("\n")}\n`);
+}
+
+function exitCodeFor(error: unknown): number {
+  if (error instanceof CommanderError) {
+    if (error.exitCode === 0) return 0;
+    // An unknown `--flag=value` may carry a secret.
+    const message = error.message
+      .replace(/^error: /, "")
+      .replace(/=.*'/, "'")
+      .replace("\n", " ");
+    if (error.code !== "commander.help") complain(message);
+    return EXIT_CODES.usage;
+  }
+  if (error instanceof Interrupted) {
+    complain(error.message);
+    return error.exitCode;
+  }
+  if (error instanceof GskitError) complain(error.message, error.details);
+  else
+    complain(
+      `An internal error, which is a bug in gskit: ${messageOf(error)}`,
+      (error as Error).stack?.split("\n").slice(1),
+    );
+  return error instanceof UsageError ? EXIT_CODES.usage : EXIT_CODES.couldNotRun;
+}
+
+/** Waits for both streams, since `process.exit` drops what a pipe has not taken yet. */
+async function exit(code: number): Promise<never> {
+  await Promise.all(
+    [process.stdout, process.stderr].map((stream) => new Promise((resolve) => stream.write("", resolve))),
+  );
+  process.exit(code);
+}
+
+// A reader that leaves early, such as `head`, must not stop the cleanup.
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+// Node's own status for a crash is 1, which would read as a failed rule.
+process.on("uncaughtException", (error) => process.exit(exitCodeFor(error)));
+
+const args = process.argv.slice(2);
+const program = buildProgram(
+  {
+    test: async (options) => exit(await (await import("./test-command.ts")).runTest(options)),
+    explain: async (rule) => (await import("./explain-command.ts")).runExplain(rule),
+  },
+  args,
+);
+await program.parseAsync(args, { from: "user" }).catch((error) => exit(exitCodeFor(error)));

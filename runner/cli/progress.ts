@@ -1,0 +1,51 @@
+import { inert } from "../../reports/look.ts";
+import type { Progress } from "../../suites/model/result.ts";
+import { formatDuration } from "../../suites/model/words.ts";
+import { lookOf } from "./terminal.ts";
+
+const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
+const FRAME_MS = 100;
+
+export interface ProgressDisplay {
+  show(progress: Progress): void;
+  clear(): void;
+}
+
+function plainLines(stream: NodeJS.WriteStream): ProgressDisplay {
+  const last = new Map<string, string>();
+  return {
+    show({ key, text }): void {
+      if (last.get(key) !== text) stream.write(`gskit: ${inert(text)}\n`);
+      last.set(key, text);
+    },
+    clear(): void {},
+  };
+}
+
+async function liveLines(stream: NodeJS.WriteStream): Promise<ProgressDisplay> {
+  const { createLogUpdate } = await import("log-update");
+  // Hiding the cursor would install signal handlers beside gskit's own.
+  const update = createLogUpdate(stream, { showCursor: true });
+  const lines = new Map<string, { progress: Progress; since: number }>();
+  const draw = (): void => {
+    const spinner = SPINNER[Math.floor(performance.now() / FRAME_MS) % SPINNER.length];
+    const rendered = [...lines.values()].map(({ progress: { type, text, detail }, since }) =>
+      type === "finished"
+        ? `· ${inert(text)}`
+        : `${spinner} ${inert(text)} (${detail ?? formatDuration(performance.now() - since)})`,
+    );
+    if (rendered.length > 0) update(rendered.join("\n"));
+  };
+  const drawing = setInterval(draw, FRAME_MS);
+  return {
+    show: (progress) => void lines.set(progress.key, { progress, since: performance.now() }),
+    clear(): void {
+      clearInterval(drawing);
+      update.clear();
+    },
+  };
+}
+
+export async function openProgress(stream: NodeJS.WriteStream): Promise<ProgressDisplay> {
+  return lookOf(stream).width === Infinity ? plainLines(stream) : liveLines(stream);
+}

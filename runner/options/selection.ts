@@ -1,0 +1,40 @@
+import { closest, distance } from "fastest-levenshtein";
+import { rules } from "../../suites/index.ts";
+import { UsageError } from "../../suites/model/errors.ts";
+import type { Rule } from "../../suites/model/rule.ts";
+import type { Options } from "./table.ts";
+
+export interface Selection {
+  readonly selected: ReadonlySet<string>;
+  readonly required: ReadonlySet<string>;
+}
+
+/** The rules that a name stands for: an id, or a subject such as `http` or `http/*`. */
+export function rulesNamed(name: string, context: string): Rule[] {
+  const subject = name === "ws" ? "websocket" : name.replace(/\/\*?$/, "");
+  const found = rules.filter(({ id }) => id === name || id.startsWith(`${subject}/`));
+  if (found.length > 0) return found;
+
+  const ids = rules.map(({ id }) => id);
+  const nearest =
+    ids.find((id) => id.endsWith(`/${name}`)) ?? closest(name, [...ids, ...ids.map((id) => id.replace(/\/.*/, ""))]);
+  const isNear = nearest.endsWith(name) || distance(name, nearest) <= Math.max(2, name.length / 3);
+  throw new UsageError(
+    `${context}there is no rule "${name}". ${isNear ? `Did you mean ${nearest}?` : "`gskit explain` lists them."}`,
+  );
+}
+
+export function selectRules(options: Pick<Options, "only" | "skip" | "require">): Selection {
+  const idsIn = (key: keyof typeof options): string[] =>
+    options[key].flat().flatMap((name) => rulesNamed(name, `--${key}: `).map(({ id }) => id));
+  const [only, skipped, required] = [idsIn("only"), idsIn("skip"), idsIn("require")];
+  const selected = rules
+    .map(({ id }) => id)
+    .filter((id) => (only.length === 0 || only.includes(id)) && !skipped.includes(id));
+  if (selected.length === 0) throw new UsageError("--only and --skip leave no rule to judge.");
+  const excluded = options.require
+    .flat()
+    .find((name) => rulesNamed(name, "").every(({ id }) => !selected.includes(id)));
+  if (excluded) throw new UsageError(`--require names ${excluded}, which --only or --skip leaves out.`);
+  return { selected: new Set(selected), required: new Set(required) };
+}

@@ -1,0 +1,89 @@
+import { METHODS, validateHeaderName, validateHeaderValue } from "node:http";
+import { UsageError } from "../../suites/model/errors.ts";
+import type { Route } from "../../suites/model/settings.ts";
+
+// Each parser throws a UsageError that completes the sentence "--flag …".
+
+const UNIT_MS: readonly (readonly [RegExp, number])[] = [
+  [/^(ms|msecs?|milliseconds?)$/, 1],
+  [/^(s|secs?|seconds?)$/, 1000],
+  [/^(m|mins?|minutes?)$/, 60_000],
+  [/^(h|hours?)$/, 3_600_000],
+];
+const LONGEST_MS = 3_600_000;
+const DURATION_PART = /(\d+(?:\.\d+)?|\.\d+)\s*([a-z]+)\s*/gy;
+
+export function duration(text: string): number {
+  const clean = text.trim().toLowerCase();
+  if (/^[\d.]+$/.test(clean) && Number(clean) > 0) throw new UsageError(`needs a unit: ${clean}s or ${clean}ms.`);
+  const parts = [...clean.matchAll(DURATION_PART)];
+  const ms = parts.reduce(
+    (sum, [, amount, unit = ""]) =>
+      sum + Number(amount) * (UNIT_MS.find(([name]) => name.test(unit))?.[1] ?? Number.NaN),
+    0,
+  );
+  if (parts.map(([part]) => part).join("") !== clean || !(ms > 0)) {
+    throw new UsageError(`takes a duration above zero, such as 500ms, 10s or 1m30s, not "${text}".`);
+  }
+  if (ms > LONGEST_MS) throw new UsageError(`can be at most 1h, not "${text}".`);
+  return ms;
+}
+
+export function integer(least: number, most: number): (text: string) => number {
+  return (text) => {
+    const value = /^\s*\d+\s*$/.test(text) ? Number(text) : Number.NaN;
+    if (!(value >= least && value <= most))
+      throw new UsageError(`takes a whole number from ${least} to ${most}, not "${text}".`);
+    return value;
+  };
+}
+
+export function oneOf<const Choice extends string>(...choices: Choice[]): (text: string) => Choice {
+  return (text) => {
+    const choice = choices.find((each) => each === text.trim().toLowerCase());
+    if (!choice) throw new UsageError(`takes ${choices.join(" or ")}, not "${text}".`);
+    return choice;
+  };
+}
+
+export function word(text: string): string {
+  if (!text.trim() || /^-./.test(text)) throw new UsageError(`needs a value${text.trim() && `, not "${text}"`}.`);
+  return text.trim();
+}
+
+export function path(text: string): string {
+  const clean = text.trim();
+  if (!clean.startsWith("/")) throw new UsageError(`takes a path that starts with "/", not "${text}".`);
+  return clean.replace(/[^\x21-\x7e]+/g, encodeURIComponent);
+}
+
+export function route(text: string): Route {
+  const [, method = "GET", rest = text] = /^\s*([a-z]+)\s+(.*)$/is.exec(text) ?? [];
+  if (!METHODS.includes(method.toUpperCase()))
+    throw new UsageError(`takes a path or 'METHOD PATH', and "${method}" is no method.`);
+  return { method: method.toUpperCase(), path: path(rest) };
+}
+
+/** Never quotes the text, which may be a secret. */
+export function header(text: string): [string, string] {
+  const [, name = "", value = ""] = /^([^:]*):(.*)$/s.exec(text) ?? [];
+  try {
+    validateHeaderName(name.trim());
+    validateHeaderValue(name, value.trim());
+  } catch {
+    throw new UsageError("takes 'Name: value', on one line and in Latin-1.");
+  }
+  const key = name.trim().toLowerCase();
+  if (["connection", "content-length", "transfer-encoding", "upgrade", "expect"].includes(key)) {
+    throw new UsageError(`cannot set ${name.trim()}, which gskit needs to control.`);
+  }
+  return [key, value.trim()];
+}
+
+/** `NAME` alone takes its value from gskit's own environment, as it does for docker. */
+export function variable(text: string): [string, string] {
+  const [, name, value = process.env[name ?? ""]] = /^([^=\s]+)(?:=(.*))?$/s.exec(text) ?? [];
+  if (!name) throw new UsageError("takes NAME=VALUE, or the NAME of a variable to pass on.");
+  if (value === undefined) throw new UsageError(`${name} has no value, and is not set here. Write ${name}=VALUE.`);
+  return [name, value];
+}

@@ -1,0 +1,46 @@
+import type { Evidence, Rule } from "../suites/model/rule.ts";
+import type { Scenario } from "../suites/model/scenario.ts";
+import { judgeAll } from "./judge.ts";
+
+/** The selected rules, and those that could block them. */
+export function rulesInPlay(rules: readonly Rule[], selected: ReadonlySet<string>): Rule[] {
+  const needed = new Set(selected);
+  for (const rule of rules.toReversed()) if (needed.has(rule.id)) for (const id of rule.blockedBy) needed.add(id);
+  return rules.filter(({ id }) => needed.has(id));
+}
+
+function notYetRun(scenarios: readonly Scenario[], { timelines }: Evidence): Scenario[] {
+  const seen = new Set(timelines.flatMap((timeline) => timeline.scenarios));
+  return scenarios.filter(({ id }) => !seen.has(id) && seen.add(id));
+}
+
+function groupIntoStarts(scenarios: readonly Scenario[]): Scenario[][] {
+  const starts = new Map<string | Scenario, Scenario[]>();
+  for (const scenario of scenarios) {
+    const key = scenario.shares ?? scenario;
+    starts.set(key, [...(starts.get(key) ?? []), scenario]);
+  }
+  const isLong = (start: readonly Scenario[]): number => Number(start.some(({ long }) => long));
+  return [...starts.values()].sort((a, b) => isLong(b) - isLong(a));
+}
+
+function followUps(rules: readonly Rule[], evidence: Evidence): Scenario[] {
+  const verdicts = judgeAll(rules, evidence);
+  const inDoubt = new Set<string>();
+  return rules.flatMap((rule) => {
+    // Following up on a rule that may yet be blocked could waste a whole grace period.
+    if (rule.blockedBy.some((id) => inDoubt.has(id) || verdicts.get(id)?.status === "fail")) return [];
+    const scenarios = notYetRun(rule.followUp?.(evidence) ?? [], evidence);
+    if (scenarios.length > 0) inDoubt.add(rule.id);
+    return scenarios;
+  });
+}
+
+/** The starts of the next round, each a list of scenarios. No scenario runs twice, so the rounds end. */
+export function plan(rules: readonly Rule[], evidence: Evidence): Scenario[][] {
+  const opening = notYetRun(
+    rules.flatMap((rule) => rule.scenarios(evidence.settings)),
+    evidence,
+  );
+  return groupIntoStarts(opening.length > 0 ? opening : notYetRun(followUps(rules, evidence), evidence));
+}

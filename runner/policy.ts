@@ -1,0 +1,24 @@
+import type { Result } from "../suites/model/result.ts";
+import { inconclusive, type Verdict } from "../suites/model/rule.ts";
+import type { Selection } from "./options/selection.ts";
+
+export const EXIT_CODES = { pass: 0, fail: 1, usage: 2, inconclusive: 3, couldNotRun: 4 } as const;
+
+/** A rule's verdict in the light of what the user asked for. */
+export function applySelection(id: string, verdict: Verdict | undefined, { selected, required }: Selection): Verdict {
+  if (!verdict || !selected.has(id)) return { status: "skip", summary: "Not selected." };
+  const { status, blockedBy, summary } = verdict;
+  // Otherwise leaving a failing rule out would turn the rules behind it green.
+  if (blockedBy && !selected.has(blockedBy))
+    return inconclusive(`It cannot be judged while ${blockedBy} fails, and that rule is not selected.`);
+  return status === "skip" && !blockedBy && required.has(id)
+    ? inconclusive(`Required, but not exercised. ${summary}`)
+    : verdict;
+}
+
+export function overallVerdict(verdicts: readonly Pick<Verdict, "status">[], strict: boolean): Result["verdict"] {
+  const statuses = new Set(verdicts.map(({ status }) => status));
+  if (statuses.has("fail") || (strict && statuses.has("warn"))) return "fail";
+  const judgedAny = statuses.has("pass") || statuses.has("warn");
+  return statuses.has("inconclusive") || !judgedAny ? "inconclusive" : "pass";
+}

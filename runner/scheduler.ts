@@ -1,0 +1,130 @@
+import { setMaxListeners } from "node:events";
+import { RunError } from "../suites/model/errors.ts";
+import type { Timeline } from "../suites/model/events.ts";
+import type { Progress } from "../suites/model/result.ts";
+import type { Scenario } from "../suites/model/scenario.ts";
+import type { Settings } from "../suites/model/settings.ts";
+import { stopOf } from "../suites/model/stop.ts";
+import { type Driver, StartAgain } from "../suites/model/target.ts";
+import { formatDuration } from "../suites/model/words.ts";
+import type { Redact } from "./options/secrets.ts";
+import { Slots } from "./slots.ts";
+import { NotReady } from "./start/readiness.ts";
+import { Recording } from "./start/recording.ts";
+import { runStart } from "./start/start.ts";
+
+const MOST_RESTARTS = 4;
+/** The scenario name of a start that never got as far as its scenarios. */
+const START_UP = "start-up";
+
+export interface SchedulerOptions {
+  readonly driver: Driver;
+  readonly settings: Settings;
+  readonly readyTimeoutMs: number;
+  readonly jobs: number | undefined;
+  /** The `performance.now()` that timelines count from. */
+  readonly origin: number;
+  readonly redact: Redact;
+  readonly signal: AbortSignal;
+  onProgress(progress: Progress): void;
+}
+
+function outcomeOf(timeline: Timeline, graceMs: number): string {
+  const stop = stopOf(timeline, graceMs);
+  if (stop?.killed) return `killed after ${formatDuration(graceMs)}`;
+  return stop?.exit ? `exited with ${stop.exit.status} after ${formatDuration(stop.tookMs)}` : "recorded";
+}
+
+/** Runs starts of the target: the first alone until it has booted, since it may migrate a database, then side by side. */
+export class Scheduler {
+  /** In the order that the starts began. */
+  readonly timelines: Timeline[] = [];
+  readonly notes: string[] = [];
+  readonly #options: SchedulerOptions;
+  readonly #slots = new Slots();
+  readonly #failure = new AbortController();
+  readonly #signal: AbortSignal;
+  #hasBooted = false;
+
+  constructor(options: SchedulerOptions) {
+    this.#options = options;
+    this.#signal = AbortSignal.any([options.signal, this.#failure.signal]);
+    setMaxListeners(0, this.#signal);
+  }
+
+  /** Resolves, or rejects with the first error, only when every start has been removed. */
+  async run(starts: readonly (readonly Scenario[])[]): Promise<Timeline[]> {
+    const settled = await Promise.allSettled(starts.map((scenarios) => this.#runWithRetry(scenarios)));
+    this.#signal.throwIfAborted();
+    this.timelines.sort((a, b) => (a.events[0]?.at ?? 0) - (b.events[0]?.at ?? 0));
+    return settled.flatMap((each) => (each.status === "fulfilled" ? [each.value] : []));
+  }
+
+  async #runWithRetry(scenarios: readonly Scenario[]): Promise<Timeline> {
+    const timeline = await this.#slots.use(async () => {
+      const hadCompany = this.#slots.limit > 1;
+      try {
+        return await this.#runUntilReachable(scenarios);
+      } catch (error) {
+        if (error instanceof NotReady && hadCompany) return this.#goOneAtATime();
+        // Inside the slot, so that no waiting start is launched in between.
+        this.#failure.abort(error);
+        throw error;
+      }
+    });
+    return timeline ?? this.#runWithRetry(scenarios);
+  }
+
+  #goOneAtATime(): undefined {
+    if (this.#slots.limit > 1)
+      this.notes.push(
+        "The target did not start beside a copy of itself, so it ran one at a time. --jobs 1 saves the attempt.",
+      );
+    this.#slots.limit = 1;
+  }
+
+  async #runUntilReachable(scenarios: readonly Scenario[]): Promise<Timeline> {
+    for (let restarts = 0; restarts < MOST_RESTARTS; restarts++) {
+      try {
+        return await this.#runOnce(scenarios);
+      } catch (error) {
+        if (!(error instanceof StartAgain)) throw error;
+      }
+    }
+    throw new RunError("The target listens on different ports each time that it starts. Name one with --port.");
+  }
+
+  async #runOnce(scenarios: readonly Scenario[]): Promise<Timeline> {
+    const { driver, settings, readyTimeoutMs, jobs, origin, redact, onProgress } = this.#options;
+    this.#signal.throwIfAborted();
+    const ids = scenarios.map(({ id }) => id);
+    const key = ids.join("+");
+    const recording = new Recording(origin, redact);
+    const onPhase = (phase: string): void => onProgress({ type: "activity", key, text: `${key}: ${redact(phase)}` });
+    const onUnderWay = (memoryBytes: number): void => {
+      if (!this.#hasBooted) this.#slots.limit = driver.runsSideBySide() ? (jobs ?? driver.capacity(memoryBytes)) : 1;
+      this.#hasBooted = true;
+    };
+
+    onPhase("starting");
+    try {
+      await runStart({
+        driver,
+        settings,
+        readyTimeoutMs,
+        scenarios,
+        recording,
+        signal: this.#signal,
+        onPhase,
+        onUnderWay,
+      });
+    } catch (error) {
+      this.timelines.push({ scenarios: [START_UP], events: recording.events });
+      throw error;
+    }
+    const timeline = { scenarios: ids, events: recording.events };
+    this.timelines.push(timeline);
+    onProgress({ type: "finished", key, text: `${key}: ${outcomeOf(timeline, settings.graceMs)}` });
+    return timeline;
+  }
+}

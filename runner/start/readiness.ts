@@ -1,0 +1,137 @@
+import { RunError } from "../../suites/model/errors.ts";
+import type { OpenHandle, Wire } from "../../suites/model/scenario.ts";
+import type { Settings } from "../../suites/model/settings.ts";
+import type { Address, Target } from "../../suites/model/target.ts";
+import { deferred, within } from "../../suites/model/waiting.ts";
+import { formatDuration } from "../../suites/model/words.ts";
+import { readinessRequest } from "../../suites/traffic/request.ts";
+import { glance } from "../../suites/traffic/usual.ts";
+import { likeliest, patienceMs } from "./port-choice.ts";
+
+const CONNECT_LIMIT_MS = 1000;
+const ANSWER_LIMIT_MS = 20_000;
+/** A named readiness route may be a 404 until the application is deployed, or for ever if it is mistyped. */
+const CLIENT_ERROR_PATIENCE_MS = 5000;
+
+/** The target failed to come up, which running beside another copy of itself may explain. */
+export class NotReady extends RunError {}
+
+export interface Ready {
+  readonly address: Address;
+  readonly status: number;
+  readonly otherPorts: readonly number[];
+}
+
+interface Answer {
+  readonly address: Address;
+  readonly status: number;
+  /** When this address first gave this status. */
+  readonly since: number;
+}
+
+/** Polls a booting target until it answers. */
+export class Readiness {
+  readonly #target: Target;
+  readonly #settings: Settings;
+  readonly #answers = new Map<string, Answer>();
+  readonly #pending = new Set<string>();
+  readonly #open = new Set<OpenHandle>();
+  #addresses: readonly Address[] = [];
+  #news = deferred();
+  #trouble: string | undefined;
+  #stopped = false;
+
+  constructor(target: Target, settings: Settings) {
+    this.#target = target;
+    this.#settings = settings;
+  }
+
+  async wait(timeoutMs: number): Promise<Ready> {
+    const beganAt = performance.now();
+    while (!this.#stopped && performance.now() - beganAt < timeoutMs) {
+      this.#addresses = await this.#target.addresses();
+      const ready = this.#choose("patiently");
+      if (ready) return ready;
+      for (const address of this.#addresses) void this.#try(address);
+      this.#news = deferred();
+      await within(Math.min(200, 10 + (performance.now() - beganAt) / 30), this.#news.promise);
+    }
+    const ready = this.#choose("now");
+    if (ready) return ready;
+    const state = this.#stopped ? "" : await this.describe();
+    throw new NotReady(`The target was not ready within ${formatDuration(timeoutMs)} (--ready-timeout). ${state}`);
+  }
+
+  /** A forgotten probe would hold the server's shutdown open. */
+  stop(): void {
+    this.#stopped = true;
+    for (const handle of this.#open) handle.close("abandoned");
+  }
+
+  /** Why it is not ready yet. */
+  async describe(): Promise<string> {
+    const { path } = readinessRequest(this.#settings, "readiness");
+    const [answer] = this.#answers.values();
+    if (answer)
+      return `GET ${path} on port ${answer.address.servicePort} answers ${answer.status}. Name a route that works with --ready.`;
+    const ports = [...new Set(this.#addresses.map(({ servicePort }) => servicePort))];
+    const silence =
+      this.#trouble ?? (ports.length > 0 ? `Nothing answers on port ${ports.join(" or ")}.` : "No port was found.");
+    return `${silence} ${await this.#target.describeListeners()} Check --port.`.replace("  ", " ");
+  }
+
+  #isReady({ status, since }: Answer): boolean {
+    const doubtful = status >= 400 && this.#settings.readyPath !== undefined;
+    return status < 500 && !(doubtful && performance.now() - since < CLIENT_ERROR_PATIENCE_MS);
+  }
+
+  #choose(when: "patiently" | "now"): Ready | undefined {
+    const answers = [...this.#answers.values()];
+    const best = likeliest(answers.filter((answer) => this.#isReady(answer)));
+    if (!best) return undefined;
+    // A likelier port that answers 503 is the application, still booting.
+    if (likeliest([best, ...answers]) !== best) return undefined;
+    const answered = new Set(answers.map(({ address }) => address.servicePort));
+    const silent = this.#addresses.filter(({ servicePort }) => !answered.has(servicePort));
+    if (when === "patiently" && performance.now() - best.since < patienceMs(best.address, silent)) return undefined;
+    answered.delete(best.address.servicePort);
+    return { address: best.address, status: best.status, otherPorts: [...answered] };
+  }
+
+  async #try(address: Address): Promise<void> {
+    const key = `${address.host} ${address.port}`;
+    const known = this.#answers.get(key);
+    if (this.#stopped || this.#pending.has(key) || (known && this.#isReady(known))) return;
+    this.#pending.add(key);
+
+    const request = readinessRequest(this.#settings, "readiness");
+    const call = glance(this.#wireTo(address), request);
+    const connected = await within(
+      CONNECT_LIMIT_MS,
+      call.connected.then(() => true),
+    );
+    const answered =
+      connected &&
+      (await within(
+        CONNECT_LIMIT_MS,
+        call.answered.then(() => true),
+      ));
+    if (connected && !answered) {
+      this.#trouble = `Port ${address.servicePort} takes connections, but GET ${request.path} gets no answer. Try --ready PATH.`;
+      await within(ANSWER_LIMIT_MS, call.answered);
+    }
+    if (call.status === undefined) call.close("abandoned");
+    await call.ended;
+    this.#open.delete(call);
+    this.#pending.delete(key);
+
+    if (call.status === undefined || call.status === known?.status) return;
+    this.#answers.set(key, { address, status: call.status, since: performance.now() });
+    this.#news.resolve();
+  }
+
+  /** Attempts before readiness are many and prove nothing, so they are not recorded. */
+  #wireTo(endpoint: Address): Wire {
+    return { endpoint, settings: this.#settings, record: () => {}, enlist: (handle) => this.#open.add(handle).size };
+  }
+}

@@ -1,0 +1,55 @@
+import { type Event, type EventOf, eventsOf, type Observation, type Recorder } from "../../suites/model/events.ts";
+import { shorten } from "../../suites/model/words.ts";
+import type { Redact } from "../options/secrets.ts";
+
+const MOST_LOG_LINES = 1000;
+const LONGEST_TEXT = 1000;
+
+/** Stamps and keeps what happens in one start. Secrets are masked here, so nothing later can leak one. */
+export class Recording {
+  readonly #origin: number;
+  readonly #redact: Redact;
+  readonly #events: Event[] = [];
+  #logs: EventOf<"log">[] = [];
+  #sealed = false;
+
+  constructor(origin: number, redact: Redact) {
+    this.#origin = origin;
+    this.#redact = redact;
+  }
+
+  readonly record: Recorder = (observation) => {
+    // Logs lag behind, but anything else after the teardown is gskit's own doing.
+    if (this.#sealed && observation.type !== "log") return;
+    const at = Math.round((performance.now() - this.#origin) * 1000) / 1000;
+    if (observation.type === "torn-down") this.#sealed = true;
+    if (observation.type !== "log") this.#events.push({ at, ...this.#clean(observation) });
+    else if (this.#logs.push({ at, ...observation }) >= 2 * MOST_LOG_LINES)
+      this.#logs = this.#logs.slice(-MOST_LOG_LINES);
+  };
+
+  #cleanText(text: string): string {
+    return shorten(this.#redact(text), LONGEST_TEXT);
+  }
+
+  #clean<T extends Observation>(observation: T): T {
+    if ("text" in observation && observation.text) return { ...observation, text: this.#cleanText(observation.text) };
+    if ("path" in observation) return { ...observation, path: this.#cleanText(observation.path) };
+    if (observation.type !== "processes") return observation;
+    return {
+      ...observation,
+      processes: observation.processes.map((each) => ({ ...each, command: this.#cleanText(each.command) })),
+    };
+  }
+
+  get events(): Event[] {
+    const logs = this.#logs.slice(-MOST_LOG_LINES).map((log) => this.#clean(log));
+    return [...this.#events, ...logs].sort((a, b) => a.at - b.at);
+  }
+
+  lastLogLines(amount: number): string[] {
+    return eventsOf(this, "log")
+      .slice(-amount)
+      .map(({ text }) => text);
+  }
+}

@@ -1,0 +1,142 @@
+import { durationOf, type Exchange, exchangesOf, nameOf, outlineOf } from "../model/exchanges.ts";
+import {
+  blocked,
+  type Evidence,
+  fail,
+  inconclusive,
+  notRecorded,
+  pass,
+  type Rule,
+  stopIn,
+  type Verdict,
+} from "../model/rule.ts";
+import type { Settings } from "../model/settings.ts";
+import type { Stop } from "../model/stop.ts";
+import { capitalise, formatDuration } from "../model/words.ts";
+import { lastServedAt, servedToTheEnd } from "../traffic/probes.ts";
+import { drain, stuck } from "../traffic/scenarios.ts";
+import { acceptedWork, finalDrain, stuckRequest } from "../traffic/work.ts";
+import { endsWithoutSignal, stuckControl } from "./control.ts";
+import { lingerOf } from "./linger.ts";
+
+const EARLY_TOLERANCE_MS = 250;
+const LATE_TOLERANCE_MS = 1000;
+/** A head that is dropped sooner was swept as an idle connection, not waited for. */
+const HEAD_WAITED_MS = 1500;
+const ADD_HANG = "Add --hang PATH, a route that never answers.";
+
+const causes = {
+  "no-deadline": {
+    cause:
+      "The drain, or something awaited after it such as a WaitGroup, has no time limit, or one that is not shorter than the grace period. One stuck request then costs the cleanup and a clean exit.",
+    fix: "Bound the whole shutdown with a timeout a second or two below the grace period. When it fires, close what is left and exit.",
+  },
+  "too-early": {
+    cause: "A shorter timer ends the drain first, or stuck requests are cancelled when the signal comes.",
+    fix: "Check that the server reads the timeout that you set, in the unit that you meant, and that any supervisor allows as long.",
+  },
+  "too-late": {
+    cause:
+      "The timeout is not the one in force, or it does not end the process: the exit waits for something else afterwards.",
+    fix: "When the timeout fires, close the remaining connections and exit, whatever else is pending.",
+  },
+};
+type Cause = keyof typeof causes;
+
+/** Servers count their timeout from the signal, or from the end of a lame-duck delay. */
+function brokenPromise(stop: Stop, { shutdownTimeoutMs }: Settings): "too-early" | "too-late" | undefined {
+  if (shutdownTimeoutMs === undefined) return undefined;
+  const startsBy = servedToTheEnd(stop) ? stop.deliveredAt : Math.max(stop.deliveredAt, lastServedAt(stop));
+  if (stop.tookMs < shutdownTimeoutMs - EARLY_TOLERANCE_MS) return "too-early";
+  return stop.endedAt - startsBy > shutdownTimeoutMs + LATE_TOLERANCE_MS ? "too-late" : undefined;
+}
+
+function headWasWaitedFor(evidence: Evidence, stop: Stop, head: Exchange): boolean {
+  const other = finalDrain(evidence);
+  const work = other ? acceptedWork(other) : [];
+  const dropsHeads = work.some(({ hold, outcome }) => hold === "half-head" && outcome !== "complete");
+  const { shutdownTimeoutMs = Infinity } = evidence.settings;
+  const waitedMs = head.endedAt - (servedToTheEnd(stop) ? stop.signal.at : lastServedAt(stop));
+  return !dropsHeads && waitedMs >= Math.min(HEAD_WAITED_MS, shutdownTimeoutMs - EARLY_TOLERANCE_MS);
+}
+
+function judgeKilled(evidence: Evidence, stop: Stop, request: Exchange): Verdict<Cause> {
+  const other = finalDrain(evidence);
+  const neverExits = other?.killed && !lingerOf(other).unfinished && !lingerOf(other).listening;
+  if (neverExits && request.endedAt < stop.endedAt) return blocked("exit/prompt");
+  const summary = `With ${nameOf(request)} open, it was still running ${formatDuration(evidence.settings.graceMs)} after ${stop.signal.signal}, so SIGKILL was needed.`;
+  return fail("no-deadline", summary, [...outlineOf(request), ...stop.events]);
+}
+
+function judgeStuck(evidence: Evidence, stop: Stop, request: Exchange): Verdict<Cause> {
+  if (stop.killed) return judgeKilled(evidence, stop, request);
+  if (!stop.exit) return notRecorded;
+  const name = nameOf(request);
+  if (endsWithoutSignal(evidence)) {
+    const ends = `${name} ends after ${formatDuration(durationOf(request))} even without a signal`;
+    return inconclusive(
+      request.hold === "hang" ? `--hang is wrong: ${ends}.` : `${capitalise(ends)}, so nothing was stuck. ${ADD_HANG}`,
+    );
+  }
+
+  const exited = `It exited by itself ${formatDuration(stop.tookMs)} after ${stop.signal.signal}`;
+  const broken = brokenPromise(stop, evidence.settings);
+  if (broken) {
+    const promised = formatDuration(evidence.settings.shutdownTimeoutMs ?? 0);
+    return fail(broken, `${exited} with ${name} stuck, but --shutdown-timeout is ${promised}.`, [
+      ...outlineOf(request),
+      ...stop.events,
+    ]);
+  }
+  return pass(`${exited}. A stuck request (${name}) was allowed ${formatDuration(request.endedAt - stop.signal.at)}.`);
+}
+
+/** Half a head can earn a pass, and never a failure. */
+function judgeHead(evidence: Evidence, stop: Stop, head: Exchange): Verdict<Cause> {
+  const verdict = judgeStuck(evidence, stop, head);
+  if (verdict.status === "skip" || (verdict.status === "pass" && headWasWaitedFor(evidence, stop, head)))
+    return verdict;
+  const fate = stop.killed
+    ? "kept it running until SIGKILL"
+    : `was dropped after ${formatDuration(head.endedAt - stop.signal.at)}`;
+  return inconclusive(
+    `Only half a request head could be held. It ${fate}, which a real request might not. ${ADD_HANG}`,
+  );
+}
+
+function hangHintProblem(stop: Stop): string | undefined {
+  const hang = exchangesOf(stop.timeline, "stuck").find(({ hold }) => hold === "hang");
+  if (!hang || hang.endedAt > stop.signal.at) return undefined;
+  return `--hang ${hang.path} does not hang: it ${hang.status === undefined ? "closes the connection" : `answers ${hang.status}`} at once.`;
+}
+
+export const deadline: Rule<Cause> = {
+  id: "exit/deadline",
+  requirement:
+    "With a request stuck, the server exits by itself inside the grace period. With --shutdown-timeout, it exits neither before that time nor over 1 s after it.",
+  method:
+    "gskit opens a request that never finishes: to the --hang route, or else one that it never finishes sending. The timeout may count from the signal or from the end of a lame-duck delay. If the request ends early, it is tried again with no signal, to rule out an ordinary read timeout.",
+  causes,
+  blockedBy: ["signal/forwarded", "http/in-flight"],
+  scenarios: () => [stuck, drain],
+
+  followUp(evidence) {
+    const stop = stopIn(evidence, stuck);
+    const request = stop && stuckRequest(stop);
+    if (!stop?.exit || !request) return [];
+    const answered = request.outcome === "complete" && (request.status ?? 0) < 500;
+    const endedEarly = request.hold !== "half-head" && brokenPromise(stop, evidence.settings) === "too-early";
+    return answered || endedEarly ? [stuckControl(durationOf(request))] : [];
+  },
+
+  judge(evidence) {
+    const stop = stopIn(evidence, stuck);
+    if (!stop) return notRecorded;
+    const request = stuckRequest(stop);
+    const verdict = request
+      ? (request.hold === "half-head" ? judgeHead : judgeStuck)(evidence, stop, request)
+      : inconclusive(`No request could be kept stuck. ${ADD_HANG}`);
+    const problem = hangHintProblem(stop);
+    return problem && verdict.status !== "fail" ? inconclusive(problem) : verdict;
+  },
+};

@@ -1,0 +1,81 @@
+export interface ProcessInfo {
+  /** An id on the machine that runs the target, which may not be this one. Never signal it. */
+  readonly pid: number;
+  /** 0 for the process that receives the stop signal. A tree is listed depth first. */
+  readonly depth: number;
+  readonly command: string;
+  /** Signal numbers with a handler. Only a hint: runtimes and inits mislead in both directions. */
+  readonly caught: readonly number[];
+  readonly busy: boolean;
+  readonly memoryBytes: number;
+}
+
+/** How a request is kept unanswered: by a route that the user named, or from the client's side. */
+export type Hold = "slow" | "hang" | "half-body" | "half-head";
+
+/** `refused` never reached the server, `cut` was ended by it, `abandoned` was ended by gskit. */
+export type Outcome = "complete" | "refused" | "cut" | "abandoned";
+
+export interface RequestInfo {
+  /** Why it was sent, which is how a rule finds it again. */
+  readonly purpose: string;
+  readonly method: string;
+  readonly path: string;
+  readonly hold?: Hold;
+}
+
+export type Observation =
+  | { readonly type: "started" }
+  | {
+      readonly type: "ready";
+      readonly port: number;
+      readonly otherPorts: readonly number[];
+      readonly path: string;
+      readonly status: number;
+    }
+  | { readonly type: "processes"; readonly processes: readonly ProcessInfo[] }
+  | { readonly type: "log"; readonly stream: "stdout" | "stderr"; readonly text: string }
+  // Recorded before the call, because a reaction can arrive before the call returns.
+  | { readonly type: "signal"; readonly signal: string }
+  | { readonly type: "signal-delivered" }
+  | { readonly type: "frozen"; readonly depth: number }
+  | { readonly type: "grace-expired" }
+  | { readonly type: "exit"; readonly status: number }
+  | { readonly type: "torn-down" }
+  | ({ readonly type: "request"; readonly exchange: number } & RequestInfo)
+  | { readonly type: "connected"; readonly exchange: number }
+  | { readonly type: "released"; readonly exchange: number }
+  | { readonly type: "response"; readonly exchange: number; readonly status: number }
+  | { readonly type: "goodbye"; readonly exchange: number; readonly code?: number; readonly text: string }
+  | {
+      readonly type: "end";
+      readonly exchange: number;
+      readonly outcome: Outcome;
+      readonly bytes: number;
+      readonly text?: string;
+    };
+
+/** `at` is in milliseconds since the run began, on one monotonic clock. */
+export type Event = Observation & { readonly at: number };
+export type EventOf<Type extends Event["type"]> = Extract<Event, { type: Type }>;
+export type Recorder = (observation: Observation) => void;
+
+/** Everything seen during one start of the target. */
+export interface Timeline {
+  readonly scenarios: readonly string[];
+  readonly events: readonly Event[];
+}
+
+export function eventsOf<Type extends Event["type"]>(
+  { events }: Pick<Timeline, "events">,
+  type: Type,
+): EventOf<Type>[] {
+  return events.filter((event): event is EventOf<Type> => event.type === type);
+}
+
+export function firstEvent<Type extends Event["type"]>(
+  { events }: Pick<Timeline, "events">,
+  type: Type,
+): EventOf<Type> | undefined {
+  return events.find((event): event is EventOf<Type> => event.type === type);
+}

@@ -1,0 +1,48 @@
+import type { Event } from "./events.ts";
+import type { Advice, Status, TreeLine } from "./rule.ts";
+import type { TargetInfo } from "./target.ts";
+
+export interface EventRef {
+  /** Indexes into `runs`, and into that run's `events`. */
+  readonly run: number;
+  readonly event: number;
+}
+
+export interface RuleResult {
+  readonly id: string;
+  readonly status: Status;
+  readonly summary: string;
+  readonly blockedBy?: string;
+  readonly advice?: Advice & { readonly id: string };
+  readonly evidence?: readonly EventRef[];
+  readonly tree?: readonly TreeLine[];
+  /** The command that shows it again. */
+  readonly reproduce?: string;
+}
+
+export interface Run {
+  /** The scenarios that shared this start, joined by "+". */
+  readonly scenario: string;
+  readonly events: readonly Event[];
+}
+
+export interface Result {
+  readonly schemaVersion: 1;
+  readonly verdict: "pass" | "fail" | "inconclusive";
+  readonly target: TargetInfo & { readonly stopSignal: string; readonly graceMs: number };
+  readonly rules: readonly RuleResult[];
+  /** What the verdict does not cover. */
+  readonly untested: readonly string[];
+  readonly notes: readonly string[];
+  readonly durationMs: number;
+  readonly runs: readonly Run[];
+}
+
+/** What something is doing now. It replaces the last one with the same key. */
+export interface Progress {
+  readonly type: "activity" | "finished";
+  readonly key: string;
+  readonly text: string;
+  /** A figure that changes often, for live displays only. */
+  readonly detail?: string;
+}

@@ -1,0 +1,87 @@
+import type { Event, ProcessInfo, Timeline } from "./events.ts";
+import type { Scenario } from "./scenario.ts";
+import type { Settings } from "./settings.ts";
+import { type Stop, stopOf } from "./stop.ts";
+
+export type Status = "pass" | "warn" | "fail" | "inconclusive" | "skip";
+
+export interface Advice {
+  readonly cause: string;
+  readonly fix: string;
+}
+
+export interface TreeLine extends Pick<ProcessInfo, "depth" | "command"> {
+  readonly role?: "culprit" | "server";
+}
+
+export interface Verdict<Cause extends string = string> {
+  readonly status: Status;
+  readonly summary: string;
+  readonly cause?: Cause;
+  /** The few events that prove it. */
+  readonly evidence?: readonly Event[];
+  readonly tree?: readonly TreeLine[];
+  /** The rule that reports the same cause. */
+  readonly blockedBy?: string;
+  /** What this verdict leaves untested, to be named beside the run's verdict. */
+  readonly untested?: string;
+}
+
+/** All that a rule may read. */
+export interface Evidence {
+  readonly settings: Settings;
+  readonly timelines: readonly Timeline[];
+}
+
+export interface Rule<Cause extends string = string> {
+  readonly id: string;
+  readonly requirement: string;
+  /** How it is tested, for `gskit explain`. */
+  readonly method: string;
+  readonly causes: Readonly<Record<Cause, Advice>>;
+  /** When one of these fails, this rule is skipped. */
+  readonly blockedBy: readonly string[];
+  scenarios(settings: Settings): readonly Scenario[];
+  /** More scenarios, where the timelines so far leave a doubt. */
+  followUp?(evidence: Evidence): readonly Scenario[];
+  judge(evidence: Evidence): Verdict<Cause>;
+}
+
+/** The latest start that ran a scenario: one that was split off outranks the shared one. */
+export function timelineOf({ timelines }: Evidence, scenario: Pick<Scenario, "id">): Timeline | undefined {
+  return timelines.findLast(({ scenarios }) => scenarios.includes(scenario.id));
+}
+
+export function stopIn(evidence: Evidence, scenario: Pick<Scenario, "id">): Stop | undefined {
+  return stopOf(timelineOf(evidence, scenario), evidence.settings.graceMs);
+}
+
+export function allStops({ timelines, settings }: Evidence): Stop[] {
+  return timelines.flatMap((timeline) => stopOf(timeline, settings.graceMs) ?? []);
+}
+
+export function pass(summary: string): Verdict<never> {
+  return { status: "pass", summary };
+}
+
+export function warn<Cause extends string>(cause: Cause, summary: string, evidence: readonly Event[]): Verdict<Cause> {
+  return { status: "warn", summary, cause, evidence };
+}
+
+export function fail<Cause extends string>(cause: Cause, summary: string, evidence: readonly Event[]): Verdict<Cause> {
+  return { status: "fail", summary, cause, evidence };
+}
+
+export function inconclusive(summary: string): Verdict<never> {
+  return { status: "inconclusive", summary };
+}
+
+export function blocked(blocker: string): Verdict<never> {
+  return { status: "skip", summary: `Blocked by ${blocker}.`, blockedBy: blocker };
+}
+
+export function notFound(subject: string, summary: string): Verdict<never> {
+  return { status: "skip", summary, untested: subject };
+}
+
+export const notRecorded: Verdict<never> = inconclusive("The scenario that it needs was not recorded.");

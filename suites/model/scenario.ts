@@ -1,0 +1,57 @@
+import type { Outcome, Recorder } from "./events.ts";
+import type { Settings } from "./settings.ts";
+import type { Target } from "./target.ts";
+
+export interface Endpoint {
+  readonly host: string;
+  readonly port: number;
+}
+
+/** Something open on the wire, which must not outlive its start. */
+export interface OpenHandle {
+  readonly ended: Promise<unknown>;
+  close(outcome: Outcome): void;
+}
+
+/** What a client needs: where to connect, and where to record. */
+export interface Wire {
+  readonly endpoint: Endpoint;
+  readonly settings: Settings;
+  readonly record: Recorder;
+  /** Takes charge of a handle, and gives it an id that is unique in this start. */
+  enlist(handle: OpenHandle): number;
+}
+
+/** A ready target, as a scenario sees it. */
+export interface Stage extends Wire {
+  readonly target: Target;
+  /** Resolves when the target has exited or the start is being torn down. */
+  readonly over: Promise<void>;
+  isOver(): boolean;
+  /** Sends a signal as the platform would, and records it. */
+  signal(name: string): Promise<void>;
+}
+
+export type AfterSignal = () => Promise<void>;
+
+/** Acts and records. It asserts nothing. */
+export interface Scenario {
+  readonly id: string;
+  /** Scenarios with the same value cannot disturb each other, and share one start. */
+  readonly shares?: string;
+  /** It may wait out the server's own deadline, so it starts first. */
+  readonly long?: boolean;
+  /** The start may end once this scenario has, without waiting for the target to exit. */
+  readonly endsEarly?: boolean;
+  /** Sets the scene. The runner then sends the stop signal, unless nobody returned a next step. */
+  prepare(stage: Stage): Promise<AfterSignal | undefined>;
+}
+
+/** Computes a value once for each start, however many scenarios share it. */
+export function perStage<T>(compute: (stage: Stage) => T): (stage: Stage) => T {
+  const values = new WeakMap<Stage, T>();
+  return (stage) => {
+    if (!values.has(stage)) values.set(stage, compute(stage));
+    return values.get(stage) as T;
+  };
+}

@@ -1,0 +1,57 @@
+import { type Event, type EventOf, eventsOf, firstEvent, type Timeline } from "./events.ts";
+import { exchangesOf, isOpenAt } from "./exchanges.ts";
+
+/** An engine reports an exit some time after the sockets close: about 120 ms, and more under load. */
+const EXIT_REPORT_LAG_MS = 600;
+const SIGKILL_STATUS = 137;
+
+/** How one start of the target was stopped, and how it ended. */
+export interface Stop {
+  readonly timeline: Timeline;
+  readonly signal: EventOf<"signal">;
+  /** The signal arrived between `signal.at` and this. */
+  readonly deliveredAt: number;
+  readonly signalledOnce: boolean;
+  /** It was still running when the grace period ended. */
+  readonly killed: boolean;
+  /** Its own exit, not the one that SIGKILL caused. */
+  readonly exit: EventOf<"exit"> | undefined;
+  /** The best estimate of when it ended; infinite if the recording stopped first. */
+  readonly endedAt: number;
+  /** From the signal to the end. */
+  readonly tookMs: number;
+  /** The signals and the end, for evidence. */
+  readonly events: readonly Event[];
+}
+
+function estimateDeath(timeline: Timeline, signalAt: number, exit: EventOf<"exit">): number {
+  const lastCuts = exchangesOf(timeline)
+    .filter((exchange) => exchange.outcome === "cut" && isOpenAt(exchange, signalAt))
+    .map(({ endedAt }) => endedAt)
+    .filter((at) => at > exit.at - EXIT_REPORT_LAG_MS);
+  return lastCuts.length > 0 ? Math.max(...lastCuts) : exit.at;
+}
+
+export function stopOf(timeline: Timeline | undefined, graceMs: number): Stop | undefined {
+  const signal = timeline && firstEvent(timeline, "signal");
+  if (!timeline || !signal) return undefined;
+
+  const exit = firstEvent(timeline, "exit");
+  const expired = firstEvent(timeline, "grace-expired");
+  const diedAt = exit ? estimateDeath(timeline, signal.at, exit) : Infinity;
+  // A deadline equal to the grace period races SIGKILL, and must lose whatever status it ends with.
+  const killed = expired !== undefined && (exit?.status === SIGKILL_STATUS || diedAt >= signal.at + graceMs);
+  const endedAt = killed ? expired.at : diedAt;
+  const ending = killed ? expired : exit;
+  return {
+    timeline,
+    signal,
+    deliveredAt: firstEvent(timeline, "signal-delivered")?.at ?? signal.at,
+    signalledOnce: eventsOf(timeline, "signal").length === 1,
+    killed,
+    exit: killed ? undefined : exit,
+    endedAt,
+    tookMs: endedAt - signal.at,
+    events: timeline.events.filter((event) => event.type === "signal" || event === ending),
+  };
+}

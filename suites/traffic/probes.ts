@@ -1,0 +1,53 @@
+import { type Exchange, exchangesOf } from "../model/exchanges.ts";
+import type { Stop } from "../model/stop.ts";
+import { usualFor } from "./usual.ts";
+
+export const STALL_MS = 1000;
+/** A dying process closes its listener and its connections together, in no fixed order. */
+export const DEATH_GUARD_MS = 100;
+
+/** `closed` covers a forwarder that accepts and then hangs up, as a published port does. */
+export type Fate = "served" | "closed" | "unavailable" | "error" | "stalled";
+
+export interface Probe extends Exchange {
+  readonly fate: Fate;
+}
+
+function fateOf(stop: Stop, probe: Exchange, until: number): Fate | undefined {
+  const { status, respondedAt, connectedAt, endedAt, outcome } = probe;
+  if (status !== undefined) {
+    if ((respondedAt ?? Infinity) > until) return undefined;
+    if (status < 500 || status === usualFor({ timelines: [stop.timeline] }, probe)?.status) return "served";
+    return status === 503 ? "unavailable" : "error";
+  }
+  if (connectedAt !== undefined && Math.min(endedAt, until) - connectedAt >= STALL_MS) return "stalled";
+  return endedAt <= until && outcome !== "abandoned" ? "closed" : undefined;
+}
+
+/** The new connections whose fate was known by `until`. Later ones may have met a dead target. */
+export function probesOf(stop: Stop, until: number, purpose: "probe" | "readiness" = "probe"): Probe[] {
+  const horizon = Math.min(until, stop.endedAt - DEATH_GUARD_MS);
+  return exchangesOf(stop.timeline, purpose).flatMap((probe) => {
+    const fate = fateOf(stop, probe, horizon);
+    return fate ? [{ ...probe, fate }] : [];
+  });
+}
+
+/** The first probe of the closing streak with these fates. One alone may be a stray. */
+export function lastingFrom(probes: readonly Probe[], ...fates: Fate[]): Probe | undefined {
+  const start = probes.findLastIndex(({ fate }) => !fates.includes(fate)) + 1;
+  return probes.length - start >= 2 ? probes[start] : undefined;
+}
+
+/** When the server last took a new request as usual: the end of any lame-duck delay. */
+export function lastServedAt(stop: Stop): number {
+  return probesOf(stop, Infinity).findLast(({ fate }) => fate === "served")?.beganAt ?? stop.signal.at;
+}
+
+/** Whether it was still serving new requests when it ended. */
+export function servedToTheEnd(stop: Stop): boolean {
+  const probes = probesOf(stop, Infinity);
+  return (
+    probes.some(({ fate }) => fate === "served") && !lastingFrom(probes, "closed", "unavailable", "error", "stalled")
+  );
+}

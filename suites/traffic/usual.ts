@@ -1,0 +1,62 @@
+import { type Exchange, exchangesOf } from "../model/exchanges.ts";
+import type { Evidence } from "../model/rule.ts";
+import { perStage, type Stage, type Wire } from "../model/scenario.ts";
+import { within } from "../model/waiting.ts";
+import type { Call } from "./call.ts";
+import { send } from "./http1.ts";
+import { harmlessPost, type Request, readinessRequest, unhinted, withHeaders } from "./request.ts";
+
+const ANSWER_LIMIT_MS = 5000;
+
+/** Sends a whole request and waits for its end, hanging up after `limitMs`. */
+export async function ask(wire: Wire, request: Request, limitMs: number = ANSWER_LIMIT_MS): Promise<Call> {
+  const { call } = send(wire, request);
+  await within(limitMs, call.ended);
+  call.close("abandoned");
+  return call;
+}
+
+/** Like `ask`, for when only the status matters: a body that streams on is not waited for. */
+export function glance(wire: Wire, request: Request): Call {
+  const { call } = send(wire, withHeaders(request, { connection: "close" }));
+  void call.answered.then(() => within(250, call.ended)).then(() => call.close("abandoned"));
+  return call;
+}
+
+export interface Habits {
+  /** A cheap request that the server is known to answer, and the status that it usually gets. */
+  readonly probe: Request;
+  readonly probeStatus: number | undefined;
+  readonly answersPost: boolean;
+  readonly latencyMs: number;
+}
+
+/** Learns how the undisturbed server answers gskit's own requests, which also warms it up. */
+export const habitsOf: (stage: Stage) => Promise<Habits> = perStage(async (stage) => {
+  const { settings } = stage;
+  const unused = unhinted(settings, "usual", { method: "GET", path: settings.unusedPath });
+  const readiness = readinessRequest(settings, "usual");
+  const calls = [glance(stage, unused), glance(stage, readiness)] as const;
+  const [post] = await Promise.all([
+    ask(stage, harmlessPost(settings, "usual")),
+    within(ANSWER_LIMIT_MS, Promise.all(calls.map(({ ended }) => ended))),
+  ]);
+  for (const call of calls) call.close("abandoned");
+
+  // Some servers hang, hang up or report trouble on a path that they do not know.
+  const probe = calls[0].status !== undefined && calls[0].status < 500 ? unused : readiness;
+  const warm = glance(stage, probe);
+  await within(ANSWER_LIMIT_MS, warm.answered);
+  const latencyMs = performance.now() - warm.beganAt;
+  await within(ANSWER_LIMIT_MS, warm.ended);
+  warm.close("abandoned");
+  return { probe, probeStatus: warm.status, answersPost: post.outcome === "complete", latencyMs };
+});
+
+/** How the same request went when no signal had been sent. */
+export function usualFor({ timelines }: Pick<Evidence, "timelines">, { method, path }: Exchange): Exchange | undefined {
+  const same = timelines
+    .flatMap((timeline) => exchangesOf(timeline, "usual"))
+    .filter((usual) => usual.method === method && usual.path === path);
+  return same.find(({ outcome }) => outcome === "complete") ?? same[0];
+}

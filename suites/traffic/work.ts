@@ -1,0 +1,36 @@
+import { type Exchange, exchangesOf, isOpenAt } from "../model/exchanges.ts";
+import { type Evidence, stopIn } from "../model/rule.ts";
+import type { Stop } from "../model/stop.ts";
+import { probesOf, servedToTheEnd } from "./probes.ts";
+import { briefDrain, drain } from "./scenarios.ts";
+
+/** Two starts that end closer together than this may have ended for the same reason. */
+export const DISTINCT_MS = 400;
+/** A forwarder may reorder connections that begin closer together than this. */
+const REORDER_MS = 20;
+
+/** The requests that the server is known to have taken, and had not answered when the signal came. */
+export function acceptedWork(stop: Stop, purpose: string = "work"): Exchange[] {
+  const served = probesOf(stop, Infinity).filter(({ fate }) => fate === "served");
+  return exchangesOf(stop.timeline, purpose).filter((work) => {
+    if (work.beganAt < stop.signal.at) return isOpenAt(work, stop.signal.at);
+    // Otherwise it may have raced the listener's close, unless a later connection was still served.
+    return served.some((probe) => isOpenAt(work, probe.beganAt - REORDER_MS) && isOpenAt(work, probe.endedAt));
+  });
+}
+
+export function stuckRequest(stop: Stop): Exchange | undefined {
+  return exchangesOf(stop.timeline, "stuck").find((request) => isOpenAt(request, stop.signal.at));
+}
+
+/** It took work until it ended. Either it sleeps and dies, or the work itself kept it going. */
+export function endedWhileServing(stop: Stop): boolean {
+  return (
+    stop.tookMs > DISTINCT_MS && servedToTheEnd(stop) && acceptedWork(stop).some(({ outcome }) => outcome === "cut")
+  );
+}
+
+/** The start in which the server had the best chance to finish its work and leave. */
+export function finalDrain(evidence: Evidence): Stop | undefined {
+  return stopIn(evidence, briefDrain) ?? stopIn(evidence, drain);
+}

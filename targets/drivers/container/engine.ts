@@ -1,0 +1,91 @@
+import { createServer } from "node:net";
+import { hostname } from "node:os";
+import Docker from "dockerode";
+import { messageOf, RunError } from "../../../suites/model/errors.ts";
+import { within } from "../../../suites/model/waiting.ts";
+import { connectionOptions, locateEngine } from "./locate.ts";
+
+const GREETING_LIMIT_MS = 10_000;
+const CALL_LIMIT_MS = 60_000;
+
+export interface Engine {
+  readonly docker: Docker;
+  readonly cores: number;
+  readonly memoryBytes: number;
+  /** Where published ports are found, unless that is this machine's loopback. */
+  readonly remoteHost: string | undefined;
+  /** Whether containers' own addresses can be reached from here. */
+  readonly isAdjacent: boolean;
+}
+
+export function statusOf(error: unknown): number | undefined {
+  return (error as { statusCode?: number }).statusCode;
+}
+
+/** The engine's own words, without the client's wrapping. */
+export function engineMessage(error: unknown): string {
+  return messageOf(error).replace(/^\(HTTP code \d+\) [^-]*- /, "");
+}
+
+/** Awaits a call to the engine. Gives undefined for the HTTP statuses in `tolerated`. */
+export async function ask<T>(action: string, call: Promise<T>, ...tolerated: number[]): Promise<T | undefined> {
+  const settled = call.then(
+    (value) => ({ value }),
+    (error) => {
+      if (tolerated.includes(statusOf(error) ?? 0)) return { value: undefined };
+      throw new RunError(`The engine could not ${action}: ${engineMessage(error)}`);
+    },
+  );
+  const answer = await within(CALL_LIMIT_MS, settled);
+  if (!answer) throw new RunError(`The engine did not answer in ${CALL_LIMIT_MS / 1000} s when asked to ${action}.`);
+  return answer.value;
+}
+
+/** Binding succeeds only on an address of this machine, and sends nothing. */
+function isOwnAddress(host: string): Promise<boolean> {
+  return new Promise((resolve) => {
+    const server = createServer().on("error", () => resolve(false));
+    server.listen({ host, port: 0 }, () => server.close(() => resolve(true)));
+  });
+}
+
+async function ownsBridge(docker: Docker): Promise<boolean> {
+  const bridge = await ask("describe its network", docker.getNetwork("bridge").inspect(), 403, 404);
+  const { Gateway, Subnet } = bridge?.IPAM?.Config?.[0] ?? {};
+  // An engine on its first run leaves the gateway out.
+  const gateway = Gateway ?? Subnet?.replace(/\d+(?=\/)/, (last) => String(Number(last) + 1)).replace(/\/.*/, "");
+  return gateway !== undefined && isOwnAddress(gateway);
+}
+
+export async function connectEngine(env: NodeJS.ProcessEnv): Promise<Engine> {
+  const location = locateEngine(env);
+  const options = connectionOptions(location);
+  const unreachable = (reason: string): RunError =>
+    new RunError(`Cannot reach a Docker engine at ${location.url} (${location.source}): ${reason}.`, [
+      "Start Docker or set DOCKER_HOST. To test without an engine: gskit test --port 3000 -- node server.js",
+    ]);
+  const explain = (error: NodeJS.ErrnoException): never => {
+    const known = {
+      ENOENT: "there is no such socket",
+      ECONNREFUSED: "nothing listens there",
+      EACCES: "permission denied",
+    };
+    throw unreachable(known[error.code as keyof typeof known] ?? engineMessage(error));
+  };
+
+  const docker = await Promise.resolve()
+    .then(() => new Docker(options))
+    .catch(explain);
+  const info = await within(GREETING_LIMIT_MS, docker.info().catch(explain));
+  if (!info?.NCPU) throw unreachable(info ? "what answered is not an engine" : "it did not answer");
+
+  const isLocal = options.host === undefined || /^(localhost|127\..*|\[::1\])$/.test(options.host);
+  const isRootless = String(info.SecurityOptions).includes("rootless");
+  return {
+    docker,
+    cores: info.NCPU,
+    memoryBytes: info.MemTotal,
+    remoteHost: isLocal ? undefined : options.host,
+    isAdjacent: isLocal && !isRootless && info.Name === hostname() && (await ownsBridge(docker)),
+  };
+}

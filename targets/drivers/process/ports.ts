@@ -1,0 +1,28 @@
+import { randomInt } from "node:crypto";
+import { connect } from "node:net";
+import getPort from "get-port";
+
+/** A server that binds `localhost` may get either. */
+export const LOOPBACK_HOSTS: readonly string[] = ["127.0.0.1", "::1"];
+
+function accepts(host: string, port: number): Promise<boolean> {
+  return new Promise((resolve) => {
+    const socket = connect({ host, port, timeout: 1000 });
+    const finish = (taken: boolean): void => {
+      socket.destroy();
+      resolve(taken);
+    };
+    socket.on("connect", () => finish(true));
+    socket.on("timeout", () => finish(true));
+    socket.on("error", () => finish(false));
+  });
+}
+
+export async function isListening(port: number): Promise<boolean> {
+  return (await Promise.all(LOOPBACK_HOSTS.map((host) => accepts(host, port)))).includes(true);
+}
+
+/** Below the ephemeral range, where gskit's own outgoing connections could take the port first. */
+export function freePort(): Promise<number> {
+  return getPort({ port: Array.from({ length: 50 }, () => randomInt(15_000, 32_000)) });
+}

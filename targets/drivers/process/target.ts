@@ -1,0 +1,134 @@
+import { type ChildProcessByStdio, execFile, spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { constants } from "node:os";
+import type { Readable } from "node:stream";
+import { RunError } from "../../../suites/model/errors.ts";
+import type { ProcessInfo, Recorder } from "../../../suites/model/events.ts";
+import type { Address, Target } from "../../../suites/model/target.ts";
+import { within } from "../../../suites/model/waiting.ts";
+import { describePorts, portsOf } from "../listeners.ts";
+import { logSink } from "../log-sink.ts";
+import { listenersOwnedBy, pidsWithVariable } from "../proc.ts";
+import { PS_COLUMNS, parseProcessTable } from "../process-table.ts";
+import { LOOPBACK_HOSTS } from "./ports.ts";
+
+const MARKER = "GSKIT_START";
+
+export interface Launch {
+  readonly command: readonly string[];
+  readonly env: Readonly<Record<string, string>>;
+  readonly ports: readonly number[];
+  /** Whether to look at what it listens on, in case it is none of `ports`. */
+  readonly search: boolean;
+}
+
+function sendSignal(pid: number, name: string): void {
+  try {
+    process.kill(pid, name);
+  } catch (error) {
+    // macOS answers EPERM for a group that holds only zombies.
+    if (!["ESRCH", "EPERM"].includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
+  }
+}
+
+/** A local command in a process group of its own. As in a container, all of it ends when the first process does. */
+export class ProcessTarget implements Target {
+  readonly exited: Promise<void>;
+  readonly #pid: number;
+  readonly #launch: Launch;
+  readonly #marker: string;
+  readonly #outputClosed: Promise<unknown>;
+  readonly #child: ChildProcessByStdio<null, Readable, Readable>;
+  #running = true;
+
+  static async start(launch: Launch, record: Recorder): Promise<ProcessTarget> {
+    const [program = "", ...args] = launch.command;
+    const id = randomUUID();
+    const env = { ...process.env, ...launch.env, [MARKER]: id };
+    const child = spawn(program, args, { env, detached: true, stdio: ["ignore", "pipe", "pipe"] });
+    if (child.pid === undefined) {
+      const [{ code }] = (await once(child, "error")) as [NodeJS.ErrnoException];
+      const reason = code === "ENOENT" ? "there is no such program" : code === "EACCES" ? "it is not executable" : code;
+      throw new RunError(`Cannot start "${program}": ${reason}.`);
+    }
+    return new ProcessTarget(child, launch, `${MARKER}=${id}`, record);
+  }
+
+  private constructor(
+    child: ChildProcessByStdio<null, Readable, Readable>,
+    launch: Launch,
+    marker: string,
+    record: Recorder,
+  ) {
+    this.#child = child;
+    this.#pid = child.pid as number;
+    this.#launch = launch;
+    this.#marker = marker;
+    child.stdout.pipe(logSink("stdout", record));
+    child.stderr.pipe(logSink("stderr", record));
+    this.#outputClosed = once(child, "close");
+    process.on("exit", this.#killGroup);
+    this.exited = once(child, "exit").then(async ([code, signal]) => {
+      record({ type: "exit", status: code ?? 128 + constants.signals[signal as NodeJS.Signals] });
+      this.#killGroup();
+      this.#running = false;
+      process.off("exit", this.#killGroup);
+      await this.#killStrays();
+    });
+  }
+
+  readonly #killGroup = (): void => {
+    if (this.#running) sendSignal(-this.#pid, "SIGKILL");
+  };
+
+  async #killStrays(): Promise<void> {
+    for (const pid of await pidsWithVariable(this.#marker)) sendSignal(pid, "SIGKILL");
+  }
+
+  async #listeningPorts(): Promise<number[]> {
+    return portsOf(await listenersOwnedBy([this.#pid, ...(await pidsWithVariable(this.#marker))]));
+  }
+
+  async addresses(): Promise<Address[]> {
+    const { ports, search } = this.#launch;
+    const seen = search ? await this.#listeningPorts() : [];
+    return [...new Set([...ports, ...seen])].flatMap((port) =>
+      LOOPBACK_HOSTS.map(
+        (host): Address => ({ host, port, servicePort: port, origin: ports.includes(port) ? "given" : "seen" }),
+      ),
+    );
+  }
+
+  async describeListeners(): Promise<string> {
+    return process.platform === "linux" ? describePorts(await this.#listeningPorts()) : "";
+  }
+
+  async signal(name: string): Promise<void> {
+    if (this.#running) sendSignal(this.#pid, name);
+  }
+
+  processes(): Promise<ProcessInfo[]> {
+    return new Promise((resolve) => {
+      const options = { maxBuffer: 64 * 1024 * 1024 };
+      // Without `ps` the output is empty, and so is the tree.
+      execFile("ps", ["-A", "-ww", "-o", PS_COLUMNS], options, (_error, table) =>
+        resolve(parseProcessTable(table.split("\n"), this.#pid)),
+      );
+    });
+  }
+
+  async signalInside(processes: readonly ProcessInfo[], name: string): Promise<boolean> {
+    const ours = new Set((await this.processes()).map(({ pid }) => pid));
+    for (const { pid } of processes) if (ours.has(pid)) sendSignal(pid, name);
+    return true;
+  }
+
+  async dispose(): Promise<void> {
+    this.#killGroup();
+    await this.exited;
+    await within(500, this.#outputClosed);
+    this.#child.stdout.destroy();
+    this.#child.stderr.destroy();
+  }
+}

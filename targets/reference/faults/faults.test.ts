@@ -1,0 +1,73 @@
+import { describe, expect, test } from "vitest";
+import { failing } from "../../../scripts/testing/expected.ts";
+import { FAULTY, HINTS, QUICK, REFERENCE, testWith } from "../../../scripts/testing/gskit.ts";
+import { lacks } from "../../../scripts/testing/needs.ts";
+import { rules } from "../../../suites/index.ts";
+import { faults } from "./faults.ts";
+
+// For each fault: the statuses other than `pass`, and the cause that the advice names.
+const expected = {
+  "no-handler": [failing("signal/forwarded"), "no-handler"],
+  "no-drain": [failing("http/in-flight"), "no-drain"],
+  "sleep-then-exit": [failing("http/in-flight"), "fixed-sleep"],
+  "short-deadline": [failing("http/in-flight"), "no-drain"],
+  "cancels-requests": [failing("http/in-flight"), "cancelled"],
+  "empty-responses": [failing("http/in-flight"), "cancelled"],
+  "late-503": [{ "http/in-flight": "warn", "http/new-connections": "skip", "signal/second": "skip" }, "unavailable"],
+  "keeps-accepting": [{ "http/new-connections": "fail" }, "keeps-serving"],
+  "stalls-connections": [{ "http/new-connections": "fail" }, "stalled"],
+  "no-close-frame": [{ "websocket/close-frame": "fail" }, "dropped"],
+  "close-frames-not-awaited": [{ "websocket/close-frame": "fail" }, expect.stringMatching(/dropped|not-awaited/)],
+  "websockets-left-open": [{ "websocket/close-frame": "fail" }, "dropped"],
+  "odd-close-code": [{ "websocket/close-frame": "warn" }, "odd-code"],
+  "ignores-second-signal": [{ "signal/second": "fail" }, "swallowed"],
+  "only-sigint-forces": [{ "signal/second": "warn" }, "only-interrupt"],
+  "handler-used-once": [{ "signal/second": "fail" }, "swallowed"],
+  "no-deadline": [{ "exit/deadline": "fail" }, "no-deadline"],
+  "never-exits": [{ "exit/prompt": "fail", "exit/deadline": "skip", "exit/status": "skip" }, "never-exits"],
+  lingers: [{ "exit/prompt": "warn" }, "lingers"],
+  "error-status": [{ "exit/status": "warn" }, "misleading"],
+};
+
+// A process is not PID 1, so a signal with no handler kills it.
+const asProcess = {
+  "no-handler": [failing("http/in-flight"), "no-handler"],
+  "handler-used-once": [{}, undefined],
+};
+
+test("every fault has its statuses listed, and every rule has a fault", () => {
+  expect(Object.keys(expected)).toEqual(Object.keys(faults));
+  const blamed = Object.values(expected).flatMap(([statuses]) =>
+    Object.keys(statuses).filter((id) => statuses[id] !== "skip"),
+  );
+  expect(new Set(blamed)).toEqual(new Set(rules.map(({ id }) => id)));
+});
+
+const ways = [
+  { way: "reached directly", skip: lacks("engine", "adjacent"), reach: "direct" },
+  { way: "on a published port", skip: lacks("engine"), reach: "published" },
+  { way: "as a process", skip: false },
+];
+
+describe.for(ways)("$way", ({ skip, reach }) => {
+  const target = (image, script) => (reach ? ["--reach", reach, "--image", image] : ["--", "node", script]);
+
+  test.skipIf(skip).concurrent.for([
+    { name: "with hints", flags: [...HINTS, "--shutdown-timeout", "3s"] },
+    { name: "with none", flags: [] },
+  ])("the reference passes every rule $name", async ({ flags }, { expect }) => {
+    const { others, code, stderr, result } = await testWith([...flags, ...target("gskit-test/reference", REFERENCE)]);
+    expect(others, stderr).toEqual({});
+    expect(code).toBe(0);
+    expect(result.runs.length).toBeLessThanOrEqual(5);
+  });
+
+  test.skipIf(skip).concurrent.for(Object.keys(faults))("%s", async (fault, { expect }) => {
+    const [statuses, cause] = (!reach && asProcess[fault]) || expected[fault];
+    const args = [...QUICK, ...HINTS, "--env", `FAULT=${fault}`, ...target("gskit-test/faulty", FAULTY)];
+    const { others, code, stderr, result } = await testWith(args);
+    expect(others, stderr).toEqual(statuses);
+    expect(result.rules.find(({ advice }) => advice)?.advice.id, stderr).toEqual(cause);
+    expect(code).toBe(Object.values(statuses).includes("fail") ? 1 : 0);
+  });
+});

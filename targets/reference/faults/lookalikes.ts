@@ -1,0 +1,69 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { closeWebSocket } from "../shutdown.ts";
+import { answerInFlight, type Change, intercept } from "./change.ts";
+
+const closeWith =
+  (code: number | undefined): Change =>
+  ({ webSockets }) => ({
+    closeWebSockets: () =>
+      Promise.all([...webSockets.clients].map((socket) => (code ? closeWebSocket(socket, code) : socket.close()))),
+  });
+
+/** Correct behaviour that a careless tester would take for a fault, and quirks that hide evidence. */
+export const lookalikes: Record<string, Change> = {
+  "lame-duck": () => ({ lameDuckMs: 1200 }),
+  "refuses-with-503": (service) => ({
+    stopAccepting: () =>
+      intercept(service, () => (_request, response) => response.writeHead(503, { connection: "close" }).end()),
+  }),
+  "readiness-fails-first": (service) => {
+    let leaving = false;
+    process.on("SIGTERM", () => {
+      leaving = true;
+    });
+    intercept(
+      service,
+      (route) => (request, response) =>
+        leaving && request.url === "/" ? response.writeHead(503).end() : route(request, response),
+    );
+    return { lameDuckMs: 1200 };
+  },
+  "exits-143": () => ({ onDrained: () => process.exit(143) }),
+  "drains-on-sigquit": () => ({ signals: ["SIGQUIT"] }),
+  "closes-with-1012": closeWith(1012),
+  "closes-with-no-code": closeWith(undefined),
+  "polls-for-the-end": (_service, good) => ({
+    onDrained: () => void sleep(1800).then(good.onDrained),
+    timeoutMs: 4000,
+  }),
+  "answers-503-at-deadline": (service, good) => ({
+    onTimeout(): void {
+      answerInFlight(service, 503);
+      setTimeout(good.onTimeout, 50);
+    },
+  }),
+
+  "ignores-bodies": (service) => {
+    intercept(
+      service,
+      (route) => (request, response) =>
+        request.method === "POST" ? response.writeHead(404).end() : route(request, response),
+    );
+    return {};
+  },
+  "read-timeout": (service) => {
+    intercept(service, (route) => (request, response) => {
+      setTimeout(() => request.complete || response.headersSent || response.writeHead(408).end(), 1500);
+      route(request, response);
+    });
+    return {};
+  },
+  "login-wall": (service) => {
+    intercept(service, (route) => (request, response) => {
+      console.log(`${request.method} ${request.url} ${request.headers.authorization ?? "anonymous"}`);
+      if (request.headers.authorization || request.method === "POST") route(request, response);
+      else response.writeHead(302, { location: "/login" }).end();
+    });
+    return {};
+  },
+};
