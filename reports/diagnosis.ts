@@ -14,7 +14,7 @@ function evidenceLines({ evidence = [] }: RuleResult, { runs }: Result): string[
     const run = runs[ref.run];
     const event = run?.events[ref.event];
     if (!run || !event) return [];
-    const seconds = (event.at - (firstEvent(run, "signal")?.at ?? 0)) / 1000;
+    const seconds = Math.round((event.at - (firstEvent(run, "signal")?.at ?? 0)) / 10) / 100;
     return [
       `${`${seconds < 0 ? "" : "+"}${seconds.toFixed(2)} s`.padStart(8)}  ${shorten(describeEvent(event, run), 200)}`,
     ];

@@ -1,5 +1,12 @@
-import { chmod, rm } from "node:fs/promises";
+import { rm, writeFile } from "node:fs/promises";
 import { type BuildOptions, build } from "esbuild";
+
+// Both a shell script and a module. Without the `--`, Node takes gskit's --env-file for its own and obeys
+// the NODE_OPTIONS in it. A shebang cannot pass the `--`, since Alpine's env has no -S.
+const LAUNCHER = `#!/usr/bin/env sh
+":" //; exec node -- "$0" "$@"
+import "./cli.js";
+`;
 
 const shared: BuildOptions = {
   bundle: true,
@@ -13,7 +20,7 @@ await rm("dist", { recursive: true, force: true });
 await Promise.all([
   build({
     ...shared,
-    entryPoints: { gskit: "runner/cli/main.ts" },
+    entryPoints: { cli: "runner/cli/main.ts" },
     outdir: "dist",
     splitting: true,
     packages: "external",
@@ -31,4 +38,4 @@ await Promise.all([
     external: ["bufferutil", "utf-8-validate"],
   }),
 ]);
-await chmod("dist/gskit.js", 0o755);
+await writeFile("dist/gskit.js", LAUNCHER, { mode: 0o755 });

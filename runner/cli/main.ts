@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from "commander";
 import { inert } from "../../reports/look.ts";
 import { GskitError, messageOf, UsageError } from "../../suites/model/errors.ts";

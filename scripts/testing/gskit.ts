@@ -23,7 +23,7 @@ export interface Running {
 }
 
 export function launch(args: readonly string[], env: NodeJS.ProcessEnv = {}): Running {
-  const child = spawn(process.execPath, [GSKIT, ...args], { env: { ...process.env, FORCE_COLOR: undefined, ...env } });
+  const child = spawn(GSKIT, args, { env: { ...process.env, FORCE_COLOR: undefined, ...env } });
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"] as const) {
     child[name].setEncoding("utf8").on("data", (text: string) => {

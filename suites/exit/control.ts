@@ -1,4 +1,5 @@
-import { exchangesOf } from "../model/exchanges.ts";
+import type { Hold } from "../model/events.ts";
+import { type Exchange, exchangesOf } from "../model/exchanges.ts";
 import { type Evidence, timelineOf } from "../model/rule.ts";
 import type { Scenario } from "../model/scenario.ts";
 import { within } from "../model/waiting.ts";
@@ -13,14 +14,17 @@ export function stuckControl(livedMs: number): Scenario {
     endsEarly: true,
     async prepare(stage) {
       const held = await holdForEver(stage);
-      if (held) await within(livedMs + 1000, held.call.ended);
+      await within(livedMs + 1000, Promise.all(held.map(({ call }) => call.ended)));
       return undefined;
     },
   };
 }
 
-export function endsWithoutSignal(evidence: Evidence): boolean {
+/** The same kind of request in the control, if it ended there too. */
+export function endWithoutSignal(evidence: Evidence, hold: Hold | undefined): Exchange | undefined {
   const timeline = timelineOf(evidence, { id: ID });
-  const request = timeline && exchangesOf(timeline, "stuck").at(-1);
-  return request !== undefined && request.outcome !== "abandoned";
+  return (
+    timeline &&
+    exchangesOf(timeline, "stuck").find((request) => request.hold === hold && request.outcome !== "abandoned")
+  );
 }

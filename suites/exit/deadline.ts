@@ -13,10 +13,10 @@ import {
 import type { Settings } from "../model/settings.ts";
 import type { Stop } from "../model/stop.ts";
 import { capitalise, formatDuration } from "../model/words.ts";
-import { lastServedAt, servedToTheEnd } from "../traffic/probes.ts";
+import { lastServedAt, servedUntil } from "../traffic/probes.ts";
 import { drain, stuck } from "../traffic/scenarios.ts";
 import { acceptedWork, finalDrain, stuckRequest } from "../traffic/work.ts";
-import { endsWithoutSignal, stuckControl } from "./control.ts";
+import { endWithoutSignal, stuckControl } from "./control.ts";
 import { lingerOf } from "./linger.ts";
 
 const EARLY_TOLERANCE_MS = 250;
@@ -46,7 +46,9 @@ type Cause = keyof typeof causes;
 /** Servers count their timeout from the signal, or from the end of a lame-duck delay. */
 function brokenPromise(stop: Stop, { shutdownTimeoutMs }: Settings): "too-early" | "too-late" | undefined {
   if (shutdownTimeoutMs === undefined) return undefined;
-  const startsBy = servedToTheEnd(stop) ? stop.deliveredAt : Math.max(stop.deliveredAt, lastServedAt(stop));
+  const startsBy = servedUntil(stop, stuckRequest(stop)?.endedAt)
+    ? stop.deliveredAt
+    : Math.max(stop.deliveredAt, lastServedAt(stop));
   if (stop.tookMs < shutdownTimeoutMs - EARLY_TOLERANCE_MS) return "too-early";
   return stop.endedAt - startsBy > shutdownTimeoutMs + LATE_TOLERANCE_MS ? "too-late" : undefined;
 }
@@ -56,7 +58,7 @@ function headWasWaitedFor(evidence: Evidence, stop: Stop, head: Exchange): boole
   const work = other ? acceptedWork(other) : [];
   const dropsHeads = work.some(({ hold, outcome }) => hold === "half-head" && outcome !== "complete");
   const { shutdownTimeoutMs = Infinity } = evidence.settings;
-  const waitedMs = head.endedAt - (servedToTheEnd(stop) ? stop.signal.at : lastServedAt(stop));
+  const waitedMs = head.endedAt - (servedUntil(stop, head.endedAt) ? stop.signal.at : lastServedAt(stop));
   return !dropsHeads && waitedMs >= Math.min(HEAD_WAITED_MS, shutdownTimeoutMs - EARLY_TOLERANCE_MS);
 }
 
@@ -72,11 +74,10 @@ function judgeStuck(evidence: Evidence, stop: Stop, request: Exchange): Verdict<
   if (stop.killed) return judgeKilled(evidence, stop, request);
   if (!stop.exit) return notRecorded;
   const name = nameOf(request);
-  if (endsWithoutSignal(evidence)) {
-    const ends = `${name} ends after ${formatDuration(durationOf(request))} even without a signal`;
-    return inconclusive(
-      request.hold === "hang" ? `--hang is wrong: ${ends}.` : `${capitalise(ends)}, so nothing was stuck. ${ADD_HANG}`,
-    );
+  const unstuck = endWithoutSignal(evidence, request.hold);
+  if (unstuck) {
+    const ends = `${capitalise(name)} ends after ${formatDuration(durationOf(unstuck))} even without a signal`;
+    return inconclusive(`${ends}, so nothing was stuck. ${ADD_HANG}`);
   }
 
   const exited = `It exited by itself ${formatDuration(stop.tookMs)} after ${stop.signal.signal}`;
@@ -104,10 +105,14 @@ function judgeHead(evidence: Evidence, stop: Stop, head: Exchange): Verdict<Caus
   );
 }
 
-function hangHintProblem(stop: Stop): string | undefined {
-  const hang = exchangesOf(stop.timeline, "stuck").find(({ hold }) => hold === "hang");
-  if (!hang || hang.endedAt > stop.signal.at) return undefined;
-  return `--hang ${hang.path} does not hang: it ${hang.status === undefined ? "closes the connection" : `answers ${hang.status}`} at once.`;
+function hangHintProblem(evidence: Evidence, stop: Stop): string | undefined {
+  const early = exchangesOf(stop.timeline, "stuck").find(
+    ({ hold, endedAt }) => hold === "hang" && endedAt <= stop.signal.at,
+  );
+  const hang = early ?? endWithoutSignal(evidence, "hang");
+  if (!hang) return undefined;
+  const how = hang.status === undefined ? "closes the connection" : `answers ${hang.status}`;
+  return `--hang ${hang.path} does not hang: it ${how} after ${formatDuration(durationOf(hang))}.`;
 }
 
 export const deadline: Rule<Cause> = {
@@ -124,9 +129,16 @@ export const deadline: Rule<Cause> = {
     const stop = stopIn(evidence, stuck);
     const request = stop && stuckRequest(stop);
     if (!stop?.exit || !request) return [];
-    const answered = request.outcome === "complete" && (request.status ?? 0) < 500;
+    const answered = exchangesOf(stop.timeline, "stuck").filter(
+      (each) =>
+        (each === request || each.hold === "hang") &&
+        each.endedAt > stop.signal.at &&
+        each.outcome === "complete" &&
+        (each.status ?? 0) < 500,
+    );
     const endedEarly = request.hold !== "half-head" && brokenPromise(stop, evidence.settings) === "too-early";
-    return answered || endedEarly ? [stuckControl(durationOf(request))] : [];
+    const doubtful = endedEarly ? [request] : answered;
+    return doubtful.length > 0 ? [stuckControl(Math.max(...doubtful.map(durationOf)))] : [];
   },
 
   judge(evidence) {
@@ -136,7 +148,7 @@ export const deadline: Rule<Cause> = {
     const verdict = request
       ? (request.hold === "half-head" ? judgeHead : judgeStuck)(evidence, stop, request)
       : inconclusive(`No request could be kept stuck. ${ADD_HANG}`);
-    const problem = hangHintProblem(stop);
+    const problem = hangHintProblem(evidence, stop);
     return problem && verdict.status !== "fail" ? inconclusive(problem) : verdict;
   },
 };

@@ -17,7 +17,7 @@ export const usualSlow: Scenario = {
   async prepare(stage) {
     const { settings } = stage;
     await habitsOf(stage);
-    if (settings.hints.slow) await ask(stage, hinted(settings, "usual", settings.hints.slow), settings.graceMs);
+    if (settings.hints.slow) await ask(stage, hinted(settings, "usual-slow", settings.hints.slow), settings.graceMs);
     return undefined;
   },
 };
@@ -26,7 +26,7 @@ export const usualSlow: Scenario = {
 export function slowHintProblem(evidence: Evidence): string | undefined {
   const { hints, graceMs, shutdownTimeoutMs = Infinity } = evidence.settings;
   const timeline = timelineOf(evidence, usualSlow);
-  const usual = timeline && exchangesOf(timeline, "usual").at(-1);
+  const usual = timeline && exchangesOf(timeline, "usual-slow")[0];
   if (!hints.slow || !usual) return undefined;
 
   const hint = `--slow ${usual.path}`;

@@ -26,7 +26,10 @@ export interface Stop {
 
 function estimateDeath(timeline: Timeline, signalAt: number, exit: EventOf<"exit">): number {
   const lastCuts = exchangesOf(timeline)
-    .filter((exchange) => exchange.outcome === "cut" && isOpenAt(exchange, signalAt))
+    .filter(
+      (exchange) =>
+        exchange.outcome === "cut" && exchange.endedAt > signalAt && (exchange.hold || isOpenAt(exchange, signalAt)),
+    )
     .map(({ endedAt }) => endedAt)
     .filter((at) => at > exit.at - EXIT_REPORT_LAG_MS);
   return lastCuts.length > 0 ? Math.max(...lastCuts) : exit.at;

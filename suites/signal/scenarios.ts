@@ -47,12 +47,13 @@ export const frozenServer: Scenario = {
 
 interface Repeat {
   readonly id: string;
-  readonly signals: (stopSignal: string) => readonly string[];
+  /** The stop signal again, unless given. */
+  readonly signal?: string;
   /** Whether to sit out a lame-duck delay, so that the signal arrives in the drain proper. */
   readonly awaitsRefusal: boolean;
 }
 
-function repeatSignal({ id, signals, awaitsRefusal }: Repeat): Scenario {
+function repeatSignal({ id, signal, awaitsRefusal }: Repeat): Scenario {
   return {
     id,
     endsEarly: true,
@@ -60,7 +61,7 @@ function repeatSignal({ id, signals, awaitsRefusal }: Repeat): Scenario {
       const { settings } = stage;
       const watch = await listenerWatch(stage);
       const held = await holdForEver(stage);
-      if (!held || held.request.hold === "half-head") await holdRoute(stage, "work", "slow");
+      if (held.every(({ request }) => request.hold === "half-head")) await holdRoute(stage, "work", "slow");
       return async () => {
         const gap = within(SIGNAL_GAP_MS, stage.over);
         if (awaitsRefusal) {
@@ -68,29 +69,26 @@ function repeatSignal({ id, signals, awaitsRefusal }: Repeat): Scenario {
           await within(settings.graceMs / 2, watch.notServing);
         }
         await Promise.all([gap, within(100, stage.over)]);
-        for (const signal of signals(settings.stopSignal)) {
-          if (stage.isOver()) return;
-          await stage.signal(signal);
-          await within(WATCH_MS, stage.over);
-        }
+        if (stage.isOver()) return;
+        await stage.signal(signal ?? settings.stopSignal);
+        await within(WATCH_MS, stage.over);
       };
     },
   };
 }
 
 export const secondSignal: Scenario = {
-  ...repeatSignal({ id: "second-signal", signals: (stop) => [stop], awaitsRefusal: true }),
+  ...repeatSignal({ id: "second-signal", awaitsRefusal: true }),
   shares: "second-signal",
 };
 
 /** For a server whose drain ends before it ever refuses a connection. */
 export const earlySecondSignal: Scenario = repeatSignal({
   id: "early-second-signal",
-  signals: (stop) => [stop],
+
   awaitsRefusal: false,
 });
 
-/** Twice, since some servers count interrupts apart from other signals. */
 export function interrupt(awaitsRefusal: boolean): Scenario {
-  return repeatSignal({ id: "interrupt", signals: () => ["SIGINT", "SIGINT"], awaitsRefusal });
+  return repeatSignal({ id: "interrupt", signal: "SIGINT", awaitsRefusal });
 }

@@ -1,4 +1,4 @@
-import { type EventOf, eventsOf } from "../model/events.ts";
+import { eventsOf } from "../model/events.ts";
 import { durationOf, exchangesOf, isOpenAt, lastEnd } from "../model/exchanges.ts";
 import { type Evidence, fail, inconclusive, notRecorded, pass, type Rule, stopIn, warn } from "../model/rule.ts";
 import type { Scenario } from "../model/scenario.ts";
@@ -44,7 +44,10 @@ function naturalEnd(evidence: Evidence, stop: Stop): number {
   return Math.max(stop.signal.at + (alone?.tookMs ?? 0), ...slowEnds);
 }
 
-function effectOf(evidence: Evidence, stop: Stop, repeat: EventOf<"signal"> | undefined): Effect {
+function effectOf(evidence: Evidence, scenario: Scenario): Effect | undefined {
+  const stop = stopIn(evidence, scenario);
+  if (!stop) return undefined;
+  const repeat = eventsOf(stop.timeline, "signal")[1];
   const held = exchangesOf(stop.timeline, "stuck", "work").filter((open) => repeat && isOpenAt(open, repeat.at));
   if (!repeat || held.length === 0) return { kind: "unknown", stop, afterMs: 0 };
 
@@ -61,15 +64,8 @@ function effectOf(evidence: Evidence, stop: Stop, repeat: EventOf<"signal"> | un
   return { kind: watched && !finishedAnyway ? "went-on" : "unknown", stop, afterMs };
 }
 
-function effectsIn(evidence: Evidence, scenario: Scenario): Effect[] {
-  const stop = stopIn(evidence, scenario);
-  if (!stop) return [];
-  const [, second, ...more] = eventsOf(stop.timeline, "signal");
-  return [second, ...more].map((repeat) => effectOf(evidence, stop, repeat));
-}
-
 function effectOfRepeat(evidence: Evidence): Effect | undefined {
-  return effectsIn(evidence, earlySecondSignal)[0] ?? effectsIn(evidence, secondSignal)[0];
+  return effectOf(evidence, earlySecondSignal) ?? effectOf(evidence, secondSignal);
 }
 
 export const second: Rule<keyof typeof causes> = {
@@ -113,15 +109,8 @@ export const second: Rule<keyof typeof causes> = {
     if (effect.kind === "ended") return pass(`${ended}.`);
 
     const ignored = `A second ${stopSignal} did not end the drain within 1 s`;
-    const interrupts = effectsIn(evidence, interrupt(true));
-    const forced = interrupts.find(({ kind }) => kind === "ended");
-    if (forced) {
-      return warn(
-        "only-interrupt",
-        `${ignored}, but SIGINT${forced === interrupts[0] ? "" : " twice"} did.`,
-        forced.stop.events,
-      );
-    }
+    const forced = effectOf(evidence, interrupt(true));
+    if (forced?.kind === "ended") return warn("only-interrupt", `${ignored}, but SIGINT did.`, forced.stop.events);
     return fail("swallowed", `${ignored}. If that is intended, pass --second-signal ignored.`, effect.stop.events);
   },
 };

@@ -1,8 +1,8 @@
 import type { Stage } from "../model/scenario.ts";
 import { within } from "../model/waiting.ts";
 import { send } from "./http1.ts";
-import { harmlessPost, hinted, type Request, type SentRequest } from "./request.ts";
-import { glance, habitsOf } from "./usual.ts";
+import { harmlessPosts, hinted, type Request, type SentRequest } from "./request.ts";
+import { ask, glance, habitsOf } from "./usual.ts";
 
 /** How long a request must go unanswered to count as held. */
 const SETTLE_MS = 100;
@@ -44,8 +44,13 @@ export async function holdRoute(stage: Stage, purpose: string, hold: "slow" | "h
 }
 
 export async function holdBody(stage: Stage, purpose: string): Promise<Held | undefined> {
-  const { answersPost } = await habitsOf(stage);
-  return answersPost ? tryHold(stage, { ...harmlessPost(stage.settings, purpose), hold: "half-body" }) : undefined;
+  if ((await habitsOf(stage)).hangsOnUnknown) return undefined;
+  for (const post of harmlessPosts(stage.settings, purpose)) {
+    const usual = await ask(stage, { ...post, purpose: "usual" });
+    const held = usual.outcome === "complete" && (await tryHold(stage, { ...post, hold: "half-body" }));
+    if (held) return held;
+  }
+  return undefined;
 }
 
 export async function holdHead(stage: Stage, purpose: string): Promise<Held | undefined> {
@@ -53,12 +58,16 @@ export async function holdHead(stage: Stage, purpose: string): Promise<Held | un
   return tryHold(stage, { ...probe, purpose, hold: "half-head" });
 }
 
-/** Opens a request that will never finish, in the most convincing way that this server allows. */
-export async function holdForEver(stage: Stage): Promise<Held | undefined> {
-  const held =
-    (await holdRoute(stage, "stuck", "hang")) ?? (await holdBody(stage, "stuck")) ?? (await holdHead(stage, "stuck"));
-  if (!held) return undefined;
-  const dripping = setInterval(held.drip, Math.max(500, stage.settings.graceMs / 400));
-  void held.call.ended.then(() => clearInterval(dripping));
+/** Opens requests that will never finish. A handler may be told to give up where an upload is not, so it tries both. */
+export async function holdForEver(stage: Stage): Promise<Held[]> {
+  // The body first: on a server with one worker, nothing is answered once a handler hangs.
+  const body = await holdBody(stage, "stuck");
+  const held = [await holdRoute(stage, "stuck", "hang"), body].flatMap((each) => each ?? []);
+  const head = held.length === 0 && (await holdHead(stage, "stuck"));
+  if (head) held.push(head);
+  for (const { call, drip } of held) {
+    const dripping = setInterval(drip, Math.max(500, stage.settings.graceMs / 400));
+    void call.ended.then(() => clearInterval(dripping));
+  }
   return held;
 }

@@ -44,10 +44,9 @@ export function lastServedAt(stop: Stop): number {
   return probesOf(stop, Infinity).findLast(({ fate }) => fate === "served")?.beganAt ?? stop.signal.at;
 }
 
-/** Whether it was still serving new requests when it ended. */
-export function servedToTheEnd(stop: Stop): boolean {
-  const probes = probesOf(stop, Infinity);
-  return (
-    probes.some(({ fate }) => fate === "served") && !lastingFrom(probes, "closed", "unavailable", "error", "stalled")
-  );
+/** Whether it was still serving new requests when it ended, or at some earlier moment. */
+export function servedUntil(stop: Stop, until: number = Infinity): boolean {
+  const probes = probesOf(stop, until - DEATH_GUARD_MS);
+  const turnedAway = lastingFrom(probes, "closed", "unavailable", "error", "stalled");
+  return probes.some(({ fate }) => fate === "served") && !turnedAway;
 }

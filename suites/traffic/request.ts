@@ -38,8 +38,13 @@ export function readinessRequest(settings: Settings, purpose: string): Request {
   return (readyPath ? hinted : unhinted)(settings, purpose, { method: "GET", path: readyPath ?? "/" });
 }
 
-/** A POST that cannot change data, even on a catch-all route. */
-export function harmlessPost(settings: Settings, purpose: string): Request {
-  const request = unhinted(settings, purpose, { method: "POST", path: settings.unusedPath });
-  return { ...withHeaders(request, { "content-type": "application/json" }), body: INVALID_JSON };
+/** Most servers wait for a JSON body before they route. Spring waits only for a form. */
+const BODY_TYPES = { json: "application/json", form: "multipart/form-data; boundary=absent" };
+
+/** POSTs that cannot change data, even on a catch-all route. */
+export function harmlessPosts(settings: Settings, purpose: string): Request[] {
+  return Object.entries(BODY_TYPES).map(([name, type]) => {
+    const request = unhinted(settings, purpose, { method: "POST", path: `${settings.unusedPath}-${name}` });
+    return { ...withHeaders(request, { "content-type": type }), body: INVALID_JSON };
+  });
 }

@@ -4,7 +4,7 @@ import { perStage, type Stage, type Wire } from "../model/scenario.ts";
 import { within } from "../model/waiting.ts";
 import type { Call } from "./call.ts";
 import { send } from "./http1.ts";
-import { harmlessPost, type Request, readinessRequest, unhinted, withHeaders } from "./request.ts";
+import { type Request, readinessRequest, unhinted, withHeaders } from "./request.ts";
 
 const ANSWER_LIMIT_MS = 5000;
 
@@ -27,7 +27,8 @@ export interface Habits {
   /** A cheap request that the server is known to answer, and the status that it usually gets. */
   readonly probe: Request;
   readonly probeStatus: number | undefined;
-  readonly answersPost: boolean;
+
+  readonly hangsOnUnknown: boolean;
   readonly latencyMs: number;
 }
 
@@ -37,10 +38,7 @@ export const habitsOf: (stage: Stage) => Promise<Habits> = perStage(async (stage
   const unused = unhinted(settings, "usual", { method: "GET", path: settings.unusedPath });
   const readiness = readinessRequest(settings, "usual");
   const calls = [glance(stage, unused), glance(stage, readiness)] as const;
-  const [post] = await Promise.all([
-    ask(stage, harmlessPost(settings, "usual")),
-    within(ANSWER_LIMIT_MS, Promise.all(calls.map(({ ended }) => ended))),
-  ]);
+  await within(ANSWER_LIMIT_MS, Promise.all(calls.map(({ ended }) => ended)));
   for (const call of calls) call.close("abandoned");
 
   // Some servers hang, hang up or report trouble on a path that they do not know.
@@ -50,13 +48,18 @@ export const habitsOf: (stage: Stage) => Promise<Habits> = perStage(async (stage
   const latencyMs = performance.now() - warm.beganAt;
   await within(ANSWER_LIMIT_MS, warm.ended);
   warm.close("abandoned");
-  return { probe, probeStatus: warm.status, answersPost: post.outcome === "complete", latencyMs };
+  return {
+    probe,
+    probeStatus: warm.status,
+    hangsOnUnknown: calls[0].outcome === "abandoned" && calls[0].status === undefined,
+    latencyMs,
+  };
 });
 
 /** How the same request went when no signal had been sent. */
 export function usualFor({ timelines }: Pick<Evidence, "timelines">, { method, path }: Exchange): Exchange | undefined {
   const same = timelines
-    .flatMap((timeline) => exchangesOf(timeline, "usual"))
+    .flatMap((timeline) => exchangesOf(timeline, "usual", "usual-slow"))
     .filter((usual) => usual.method === method && usual.path === path);
   return same.find(({ outcome }) => outcome === "complete") ?? same[0];
 }

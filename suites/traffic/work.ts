@@ -1,7 +1,7 @@
-import { type Exchange, exchangesOf, isOpenAt } from "../model/exchanges.ts";
+import { type Exchange, exchangesOf, isOpenAt, lastEnd } from "../model/exchanges.ts";
 import { type Evidence, stopIn } from "../model/rule.ts";
 import type { Stop } from "../model/stop.ts";
-import { probesOf, servedToTheEnd } from "./probes.ts";
+import { probesOf, servedUntil } from "./probes.ts";
 import { briefDrain, drain } from "./scenarios.ts";
 
 /** Two starts that end closer together than this may have ended for the same reason. */
@@ -19,15 +19,16 @@ export function acceptedWork(stop: Stop, purpose: string = "work"): Exchange[] {
   });
 }
 
+/** Of the requests that were stuck at the signal, the one that the server waited for longest. */
 export function stuckRequest(stop: Stop): Exchange | undefined {
-  return exchangesOf(stop.timeline, "stuck").find((request) => isOpenAt(request, stop.signal.at));
+  const open = exchangesOf(stop.timeline, "stuck").filter((request) => isOpenAt(request, stop.signal.at));
+  return open.findLast(({ endedAt }) => endedAt > lastEnd(open, 0) - DISTINCT_MS);
 }
 
-/** It took work until it ended. Either it sleeps and dies, or the work itself kept it going. */
+/** It took work until it cut some. Either it sleeps and dies, or the work itself kept it going. */
 export function endedWhileServing(stop: Stop): boolean {
-  return (
-    stop.tookMs > DISTINCT_MS && servedToTheEnd(stop) && acceptedWork(stop).some(({ outcome }) => outcome === "cut")
-  );
+  const cut = acceptedWork(stop).find(({ outcome }) => outcome === "cut");
+  return cut !== undefined && cut.endedAt - stop.signal.at > DISTINCT_MS && servedUntil(stop, cut.endedAt);
 }
 
 /** The start in which the server had the best chance to finish its work and leave. */

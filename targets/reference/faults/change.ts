@@ -19,5 +19,6 @@ export function intercept({ server }: Service, wrap: (route: RequestListener) =>
 }
 
 export function answerInFlight({ connections }: Service, status: number): void {
-  for (const response of connections.inFlight) if (!response.headersSent) response.writeHead(status).end();
+  for (const response of connections.inFlight)
+    if (response.req.complete && !response.headersSent) response.writeHead(status).end();
 }

@@ -13,7 +13,7 @@ const expected = {
   "short-deadline": [failing("http/in-flight"), "no-drain"],
   "cancels-requests": [failing("http/in-flight"), "cancelled"],
   "empty-responses": [failing("http/in-flight"), "cancelled"],
-  "late-503": [{ "http/in-flight": "warn", "http/new-connections": "skip", "signal/second": "skip" }, "unavailable"],
+  "late-503": [{ "http/in-flight": "warn" }, "unavailable"],
   "keeps-accepting": [{ "http/new-connections": "fail" }, "keeps-serving"],
   "stalls-connections": [{ "http/new-connections": "fail" }, "stalled"],
   "no-close-frame": [{ "websocket/close-frame": "fail" }, "dropped"],

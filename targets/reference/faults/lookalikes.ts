@@ -9,6 +9,17 @@ const closeWith =
       Promise.all([...webSockets.clients].map((socket) => (code ? closeWebSocket(socket, code) : socket.close()))),
   });
 
+const ignoreBodies =
+  (ofType: RegExp): Change =>
+  (service) => {
+    intercept(
+      service,
+      (route) => (request, response) =>
+        ofType.test(request.headers["content-type"] ?? "") ? response.writeHead(404).end() : route(request, response),
+    );
+    return {};
+  };
+
 /** Correct behaviour that a careless tester would take for a fault, and quirks that hide evidence. */
 export const lookalikes: Record<string, Change> = {
   "lame-duck": () => ({ lameDuckMs: 1200 }),
@@ -43,14 +54,8 @@ export const lookalikes: Record<string, Change> = {
     },
   }),
 
-  "ignores-bodies": (service) => {
-    intercept(
-      service,
-      (route) => (request, response) =>
-        request.method === "POST" ? response.writeHead(404).end() : route(request, response),
-    );
-    return {};
-  },
+  "ignores-bodies": ignoreBodies(/./),
+  "reads-only-forms": ignoreBodies(/json/),
   "read-timeout": (service) => {
     intercept(service, (route) => (request, response) => {
       setTimeout(() => request.complete || response.headersSent || response.writeHead(408).end(), 1500);

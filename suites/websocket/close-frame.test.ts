@@ -1,0 +1,46 @@
+import { expect, test } from "vitest";
+import { evidence, story } from "../../scripts/testing/story.ts";
+import { closeFrame } from "./close-frame.ts";
+
+const SOCKET = { purpose: "websocket", method: "GET", path: "/ws" };
+const hints = { ws: { method: "GET", path: "/ws" } };
+
+function closedWith(...codes) {
+  const timeline = story("websockets").exit(130);
+  for (const goodbye of codes)
+    timeline.exchange(SOCKET, { to: 4, status: 101, goodbye, outcome: goodbye ? "complete" : "cut" });
+  return closeFrame.judge(evidence([timeline]));
+}
+
+test.for([1000, 1001, 1005, 1012, 1013])("code %i passes", (code) => {
+  expect(closedWith(code, code).status).toBe("pass");
+});
+
+test("another code warns", () => {
+  expect(closedWith(1001, 1011).status).toBe("warn");
+});
+
+test("one socket with no frame fails", () => {
+  expect(closedWith(1001, 1001, undefined)).toMatchObject({ status: "fail", cause: "not-awaited" });
+});
+
+test("no WebSocket is untested, unless it was hinted", () => {
+  const timelines = [
+    story("websockets")
+      .exchange({ ...SOCKET, purpose: "websocket-search" }, { to: -90, status: 404 })
+      .exit(120),
+  ];
+  expect(closeFrame.judge(evidence(timelines))).toMatchObject({ status: "skip", untested: "WebSocket" });
+  expect(closeFrame.judge(evidence(timelines, { hints }))).toMatchObject({
+    status: "inconclusive",
+    summary: expect.stringContaining("404"),
+  });
+});
+
+test("a socket that was closed before the signal earns nothing", () => {
+  const timeline = story("websockets").exchange(
+    { ...SOCKET, purpose: "websocket-search" },
+    { to: -50, status: 101, goodbye: 1000 },
+  );
+  expect(closeFrame.judge(evidence([timeline.exit(120)], { hints })).status).toBe("inconclusive");
+});
