@@ -23,7 +23,7 @@ function compare(commands: Record<string, readonly string[]>): void {
 }
 
 await setUp();
-for (const seconds of [3, 8]) {
+for (const seconds of process.argv.length > 2 ? process.argv.slice(2).map(Number) : [3, 8]) {
   const env = `SHUTDOWN_TIMEOUT_MS=${seconds * 1000}`;
   const test = [GSKIT, "test", "--env", env, "--shutdown-timeout", `${seconds}s`];
   const image = [...test, "--image", REFERENCE_IMAGE];
