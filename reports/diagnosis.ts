@@ -32,7 +32,7 @@ function treeLines(tree: readonly TreeLine[], { target }: Result): string[] {
 
 /** What was seen, the likely cause, the fix, and the command that shows it again. Beside failures, a warning gets only its fix. */
 export function renderDiagnosis(rule: RuleResult, result: Result, look: Look): string[] {
-  const { advice, tree, reproduce } = rule;
+  const { advice, tree, reproduce, afterFix } = rule;
   if (!advice) return [];
   const colours = paletteOf(look);
   const label = (text: string): string => `  ${colours.dim(text.padEnd(LABEL_WIDTH))}`;
@@ -49,6 +49,10 @@ export function renderDiagnosis(rule: RuleResult, result: Result, look: Look): s
     ...block("Tree", tree ? treeLines(tree, result) : []),
     labelled(label("Cause"), advice.cause, look),
     fix,
+    ...(afterFix ? [labelled(label("Then"), afterFix.summary, look)] : []),
+    ...(afterFix?.rules ?? [])
+      .filter(({ advice }) => advice)
+      .map(({ id, status, summary }) => labelled(label(""), `${status} ${id}: ${summary}`, look)),
     ...block("Again", reproduce ? [reproduce] : []),
   ];
 }

@@ -1,14 +1,19 @@
 import { type Event, type EventOf, eventsOf } from "../suites/model/events.ts";
 import { nameOf } from "../suites/model/exchanges.ts";
 import type { Run } from "../suites/model/result.ts";
+import { formatBytes } from "../suites/model/words.ts";
 
 function describeEnd({ outcome, bytes, text, exchange }: EventOf<"end">, run: Run): string {
   const status = eventsOf(run, "response").find((response) => response.exchange === exchange)?.status;
-  if (outcome === "complete") return status === 101 ? "closed" : `complete: ${status}, ${bytes} bytes`;
+  const isConnection = eventsOf(run, "request").some(
+    (request) => request.exchange === exchange && request.method === "",
+  );
+  if (isConnection && outcome !== "abandoned") return "closed";
+  if (outcome === "complete") return status === 101 ? "closed" : `complete: ${status}, ${formatBytes(bytes)}`;
   if (outcome === "abandoned") return "still open when gskit hung up";
   if (outcome === "refused") return "refused";
   const progress =
-    status === undefined ? "with no response" : status === 101 ? "with no Close frame" : `after ${bytes} bytes`;
+    status === undefined ? "with no response" : status === 101 ? "with no Close frame" : `after ${formatBytes(bytes)}`;
   return `cut ${progress}${text ? ` (${text})` : ""}`;
 }
 
@@ -33,6 +38,8 @@ export function describeEvent(event: Event, run: Run): string {
       return `${name} is sent in full`;
     case "response":
       return `${name} gets ${event.status}`;
+    case "streaming":
+      return `${name} is streaming`;
     case "goodbye":
       return `${name} is told to leave: ${[event.code, event.text].filter(Boolean).join(" ")}`;
     case "end":

@@ -1,4 +1,4 @@
-import { firstEvent } from "../suites/model/events.ts";
+import { type EventOf, firstEvent } from "../suites/model/events.ts";
 import type { Result, RuleResult } from "../suites/model/result.ts";
 import type { Status } from "../suites/model/rule.ts";
 import { count, formatDuration } from "../suites/model/words.ts";
@@ -14,12 +14,15 @@ const STYLES = {
   skip: { mark: "skip", colour: "dim", tally: "skipped" },
 } as const satisfies Record<Status, unknown>;
 
+function describeReady({ port, protocol, tls, path, status }: EventOf<"ready">, { reach }: Result["target"]): string {
+  const traits = [reach === "published" && reach, tls && "TLS", protocol === "h2" && "HTTP/2 only"].filter(Boolean);
+  const answer = protocol === "grpc" ? "gRPC only" : `GET ${path} → ${status}`;
+  return `port ${port}${traits.length > 0 ? ` (${traits.join(", ")})` : ""}, ${answer}, `;
+}
+
 function heading({ target, runs }: Result): string {
   const ready = runs.map((run) => firstEvent(run, "ready")).find(Boolean);
-  const answer = ready
-    ? `port ${ready.port}${target.reach === "published" ? " (published)" : ""}, GET ${ready.path} → ${ready.status}, `
-    : "";
-  return `${target.name}: ${answer}${target.stopSignal} with ${formatDuration(target.graceMs)} of grace`;
+  return `${target.name}: ${ready ? describeReady(ready, target) : ""}${target.stopSignal} with ${formatDuration(target.graceMs)} of grace`;
 }
 
 function ruleLines(rules: readonly RuleResult[], look: Look): string[] {
@@ -31,7 +34,8 @@ function ruleLines(rules: readonly RuleResult[], look: Look): string[] {
     labelled(`${mark(status)}  ${id.padEnd(idWidth)}  `, summary, look),
   );
 
-  const skipped = rules.filter(({ status }) => status === "skip");
+  // Protocols that were not found are named beside the verdict.
+  const skipped = rules.filter(({ status, absent }) => status === "skip" && !absent);
   for (const reason of new Set(skipped.map(({ summary }) => summary))) {
     const ids = skipped.filter(({ summary }) => summary === reason).map(({ id }) => id);
     const [label, text] =
@@ -55,7 +59,10 @@ function verdictLine({ verdict, rules, runs, durationMs }: Result, look: Look): 
 }
 
 export function renderSummary(result: Result, look: Look): string {
-  const { rules, notes, untested } = result;
+  const { rules, notes, found } = result;
+  const absent = rules.flatMap((rule) => rule.absent ?? []);
+  const untested = result.untested.filter((subject) => !absent.includes(subject));
+  const gaps = [...(absent.length > 0 ? [`${absent.join(", ")} (neither found nor hinted)`] : []), ...untested];
   return [
     "",
     labelled("", heading(result), look, paletteOf(look).bold),
@@ -65,7 +72,8 @@ export function renderSummary(result: Result, look: Look): string {
     "",
     ...notes.map((note) => labelled("Note: ", note, look)),
     verdictLine(result, look),
-    ...(untested.length > 0 ? [labelled("Untested: ", `${untested.join(", ")}.`, look)] : []),
+    ...(found.length > 0 ? [labelled("Found: ", `${found.join(", ")}.`, look)] : []),
+    ...(gaps.length > 0 ? [labelled("Untested: ", `${gaps.join("; ")}.`, look)] : []),
     "",
   ].join("\n");
 }

@@ -1,17 +1,20 @@
 import { rules } from "../suites/index.ts";
 import { GskitError, RunError, UsageError } from "../suites/model/errors.ts";
-import type { Result } from "../suites/model/result.ts";
+import type { Result, RuleResult } from "../suites/model/result.ts";
+import type { Verdict } from "../suites/model/rule.ts";
 import { whenAborted } from "../suites/model/waiting.ts";
 import type { Watchers } from "../targets/drivers/container/image.ts";
-import { judgeAll } from "./judge.ts";
 import { readinessNotes } from "./notes.ts";
 import { parseOptions } from "./options/parse.ts";
 import { reproduceCommand } from "./options/reproduce.ts";
 import { type Redact, redactorFor } from "./options/secrets.ts";
 import { selectRules } from "./options/selection.ts";
 import type { Options, TypedOptions } from "./options/table.ts";
-import { plan, rulesInPlay } from "./plan.ts";
+import { rulesInPlay } from "./plan.ts";
 import { applySelection, overallVerdict } from "./policy.ts";
+import { type Judged, proveFix } from "./prove-fix.ts";
+import { combine } from "./repeat.ts";
+import { recordAndJudge } from "./rounds.ts";
 import { ruleResult } from "./rule-result.ts";
 import { Scheduler } from "./scheduler.ts";
 import { openDriver, settingsFor } from "./set-up.ts";
@@ -22,7 +25,7 @@ async function run(typed: TypedOptions, options: Options, redact: Redact, watche
   const driver = await Promise.race([openDriver(options, watchers), whenAborted(watchers.signal)]);
   if (!driver) throw watchers.signal.reason;
   const settings = settingsFor(options, driver);
-  const scheduler = new Scheduler({
+  const scheduling = {
     driver,
     settings,
     readyTimeoutMs: options.readyTimeout,
@@ -30,16 +33,22 @@ async function run(typed: TypedOptions, options: Options, redact: Redact, watche
     origin,
     redact,
     ...watchers,
-  });
+  };
+  const scheduler = new Scheduler(scheduling);
 
-  const { timelines } = scheduler;
-  const evidence = { settings, timelines };
   const inPlay = rulesInPlay(rules, selection.selected);
-  for (let starts = plan(inPlay, evidence); starts.length > 0; starts = plan(inPlay, evidence))
-    await scheduler.run(starts);
+  const repetitions: Map<string, Verdict>[] = [];
+  while (repetitions.length < options.repeat) repetitions.push(await recordAndJudge(inPlay, scheduler, settings));
+  const verdicts = rules.map((rule) => ({
+    rule,
+    ...combine(repetitions.map((judged) => applySelection(rule.id, judged.get(rule.id), selection))),
+  }));
+  const proof = await proveFix(verdicts, scheduling);
 
-  const judged = judgeAll(inPlay, evidence);
-  const verdicts = rules.map((rule) => ({ rule, ...applySelection(rule.id, judged.get(rule.id), selection) }));
+  const timelines = [...scheduler.timelines, ...(proof?.timelines ?? [])];
+  const resultOf = ({ rule, ...verdict }: Judged): RuleResult =>
+    ruleResult(rule, verdict, timelines, reproduceCommand(typed, rule.id, redact));
+  const afterFix = proof && { summary: proof.summary, rules: proof.verdicts.map(resultOf) };
   return {
     schemaVersion: 1,
     verdict: overallVerdict(verdicts, options.strict),
@@ -49,9 +58,8 @@ async function run(typed: TypedOptions, options: Options, redact: Redact, watche
       stopSignal: settings.stopSignal,
       graceMs: settings.graceMs,
     },
-    rules: verdicts.map(({ rule, ...verdict }) =>
-      ruleResult(rule, verdict, timelines, reproduceCommand(typed, rule.id, redact)),
-    ),
+    rules: verdicts.map((verdict) => ({ ...resultOf(verdict), ...(afterFix && verdict.tree && { afterFix }) })),
+    found: verdicts.flatMap(({ found }) => found ?? []),
     untested: [
       ...verdicts.flatMap(({ untested }) => untested ?? []),
       ...(driver.info.kind === "process" ? ["PID 1 behaviour (test the image for that)"] : []),

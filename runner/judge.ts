@@ -9,6 +9,17 @@ function judgeSafely(rule: Rule, evidence: Evidence): Verdict {
   }
 }
 
+/** A rule may point to another for its cause. That counts only if the trail ends in a failure. */
+function traceBlocker(verdict: Verdict, verdicts: ReadonlyMap<string, Verdict>): Verdict {
+  let id = verdict.blockedBy;
+  for (let steps = 0; id && steps < verdicts.size; steps++) {
+    const blocker = verdicts.get(id);
+    if (!blocker || blocker.status === "fail") return blocked(id);
+    id = blocker.blockedBy;
+  }
+  return verdict.blockedBy ? inconclusive(`It cannot be judged until ${verdict.blockedBy} can.`) : verdict;
+}
+
 /** Judges rules in order, so that one cause is reported once. */
 export function judgeAll(rules: readonly Rule[], evidence: Evidence): Map<string, Verdict> {
   const verdicts = new Map<string, Verdict>();
@@ -16,5 +27,6 @@ export function judgeAll(rules: readonly Rule[], evidence: Evidence): Map<string
     const blocker = rule.blockedBy.find((id) => verdicts.get(id)?.status === "fail");
     verdicts.set(rule.id, blocker ? blocked(blocker) : judgeSafely(rule, evidence));
   }
+  for (const [id, verdict] of verdicts) verdicts.set(id, traceBlocker(verdict, verdicts));
   return verdicts;
 }

@@ -15,7 +15,7 @@ export function readinessNotes(timelines: readonly Timeline[], settings: Setting
   const ready = timelines.map((timeline) => firstEvent(timeline, "ready")).find(Boolean);
   if (!ready) return [];
   const { port, otherPorts, path, status } = ready;
-  const doubt = doubtAbout(status, settings);
+  const doubt = ready.protocol === "grpc" ? undefined : doubtAbout(status, settings);
   return [
     ...(otherPorts.length > 0
       ? [`Port ${port} was chosen, and ${otherPorts.join(" and ")} also answered. Use --port to test another.`]

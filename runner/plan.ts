@@ -9,14 +9,20 @@ export function rulesInPlay(rules: readonly Rule[], selected: ReadonlySet<string
   return rules.filter(({ id }) => needed.has(id));
 }
 
+/** A scenario that shares nothing has run only once it has had a start to itself. */
 function notYetRun(scenarios: readonly Scenario[], { timelines }: Evidence): Scenario[] {
-  const seen = new Set(timelines.flatMap((timeline) => timeline.scenarios));
-  return scenarios.filter(({ id }) => !seen.has(id) && seen.add(id));
+  const hasRun = ({ id, shares }: Scenario): boolean =>
+    timelines.some(
+      (timeline) => timeline.scenarios.includes(id) && (shares !== undefined || timeline.scenarios.length === 1),
+    );
+  return scenarios.filter(
+    (scenario, index) => !hasRun(scenario) && scenarios.findIndex(({ id }) => id === scenario.id) === index,
+  );
 }
 
 function groupIntoStarts(scenarios: readonly Scenario[]): Scenario[][] {
   const starts = new Map<string | Scenario, Scenario[]>();
-  for (const scenario of scenarios) {
+  for (const scenario of scenarios.toSorted((a, b) => (a.order ?? 0) - (b.order ?? 0))) {
     const key = scenario.shares ?? scenario;
     starts.set(key, [...(starts.get(key) ?? []), scenario]);
   }
@@ -36,7 +42,7 @@ function followUps(rules: readonly Rule[], evidence: Evidence): Scenario[] {
   });
 }
 
-/** The starts of the next round, each a list of scenarios. No scenario runs twice, so the rounds end. */
+/** The starts of the next round, each a list of scenarios. A scenario runs at most once shared and once alone, so the rounds end. */
 export function plan(rules: readonly Rule[], evidence: Evidence): Scenario[][] {
   const opening = notYetRun(
     rules.flatMap((rule) => rule.scenarios(evidence.settings)),

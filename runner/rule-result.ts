@@ -1,6 +1,7 @@
 import type { Event, Timeline } from "../suites/model/events.ts";
 import type { EventRef, RuleResult } from "../suites/model/result.ts";
-import type { Rule, Verdict } from "../suites/model/rule.ts";
+import type { Rule } from "../suites/model/rule.ts";
+import type { Combined } from "./repeat.ts";
 
 function locate(events: readonly Event[], timelines: readonly Timeline[]): EventRef[] {
   const wanted = new Set(events);
@@ -12,11 +13,11 @@ function locate(events: readonly Event[], timelines: readonly Timeline[]): Event
 /** Turns a verdict's cause into advice, and its evidence into references to the runs. */
 export function ruleResult(
   rule: Rule,
-  verdict: Verdict,
+  verdict: Combined,
   timelines: readonly Timeline[],
   reproduce: string,
 ): RuleResult {
-  const { status, summary, blockedBy, cause, evidence, tree } = verdict;
+  const { status, summary, blockedBy, cause, evidence, tree, untested, rate } = verdict;
   const advice = cause && rule.causes[cause];
   return {
     id: rule.id,
@@ -26,5 +27,7 @@ export function ruleResult(
     ...(advice && { advice: { id: cause, ...advice }, reproduce }),
     ...(evidence && { evidence: locate(evidence, timelines) }),
     ...(tree && { tree }),
+    ...(status === "skip" && untested && { absent: untested }),
+    ...(rate && { rate }),
   };
 }

@@ -11,7 +11,7 @@ import type { Redact } from "./options/secrets.ts";
 import { Slots } from "./slots.ts";
 import { NotReady } from "./start/readiness.ts";
 import { Recording } from "./start/recording.ts";
-import { runStart } from "./start/start.ts";
+import { runStart, type StartRequest } from "./start/start.ts";
 
 const MOST_RESTARTS = 4;
 /** The scenario name of a start that never got as far as its scenarios. */
@@ -44,6 +44,7 @@ export class Scheduler {
   readonly #slots = new Slots();
   readonly #failure = new AbortController();
   readonly #signal: AbortSignal;
+  readonly #learnt: StartRequest["learnt"] = {};
   #hasBooted = false;
 
   constructor(options: SchedulerOptions) {
@@ -98,7 +99,7 @@ export class Scheduler {
     const { driver, settings, readyTimeoutMs, jobs, origin, redact, onProgress } = this.#options;
     this.#signal.throwIfAborted();
     const ids = scenarios.map(({ id }) => id);
-    const key = ids.join("+");
+    const key = ids.length > 3 ? `${scenarios[0]?.shares} (${ids.length} scenarios)` : ids.join("+");
     const recording = new Recording(origin, redact);
     const onPhase = (phase: string): void => onProgress({ type: "activity", key, text: `${key}: ${redact(phase)}` });
     const onUnderWay = (memoryBytes: number): void => {
@@ -115,6 +116,7 @@ export class Scheduler {
         scenarios,
         recording,
         signal: this.#signal,
+        learnt: this.#learnt,
         onPhase,
         onUnderWay,
       });

@@ -26,14 +26,32 @@ export function settingsFor(options: Options, driver: Driver): Settings {
       `${options.signal ? "--signal" : "The image's STOPSIGNAL"} ${stopSignal} is not a signal. Try --signal SIGTERM.`,
     );
   }
-  const { slow, hang, ws } = options;
+  if (options.signal === "SIGKILL" || stopSignal === "SIGSTOP")
+    throw new UsageError(`--signal ${stopSignal} cannot be handled by any server.`);
+  const { slow, hang, upload, download, ws, sse, mcp, grpc, body, grpcPayload } = options;
   return {
     stopSignal,
     stopSignalNumber,
     graceMs: options.grace,
     shutdownTimeoutMs: options.shutdownTimeout,
     secondSignal: options.secondSignal,
-    hints: { slow, hang, ws },
+    hints: {
+      slow,
+      hang,
+      upload,
+      download,
+      ws,
+      sse,
+      mcp,
+      grpc,
+      body,
+      grpcPayload,
+      wsProtocols: options.wsProtocol,
+      wsMessages: options.wsMessage,
+    },
+    requiresTls: options.tls || options.ca !== undefined,
+    ca: options.ca,
+    forwarded: driver.info.reach === "published",
     readyPath: options.ready,
     headers: Object.fromEntries(options.header),
     unusedPath: `/gskit-${randomBytes(6).toString("hex")}`,

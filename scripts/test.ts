@@ -41,6 +41,8 @@ function findProgram(need: string, program: string, debianPackage: string, tests
 
 findProgram("registry", "docker-registry", "docker-registry", "tests that pull an image");
 findProgram("ps", "ps", "procps", "tests of a local process tree");
+findProgram("openssl", "openssl", "openssl", "tests over TLS");
+findProgram("go", "go", "golang-go", "tests of the Go mistakes");
 const enginePrefix = await findEngine();
 
 if (process.env.GSKIT_SKIP_NOTHING && skipped.size > 0) {

@@ -1,7 +1,6 @@
-import { closeSync, openSync, readSync } from "node:fs";
-import { messageOf, UsageError } from "../../suites/model/errors.ts";
-
-const LARGEST_BYTES = 1024 * 1024;
+import { isUtf8 } from "node:buffer";
+import { UsageError } from "../../suites/model/errors.ts";
+import { readBounded } from "./files.ts";
 
 // Written out because dotenv and util.parseEnv skip bad lines silently, and cut `KEY=a#b` at the `#`.
 const BLANK = /[ \t]*(?:#.*)?(?:\n|$)/y;
@@ -38,31 +37,8 @@ export function parseEnvFile(source: string, file: string): [string, string][] {
   return entries;
 }
 
-/** Reads no further than the limit, since the file may be a pipe or a device. */
-function readBounded(file: string): Buffer {
-  const buffer = Buffer.alloc(LARGEST_BYTES + 1);
-  const descriptor = openSync(file, "r");
-  try {
-    let length = 0;
-    for (let read = -1; read !== 0 && length < buffer.length; length += read) {
-      read = readSync(descriptor, buffer, length, buffer.length - length, null);
-    }
-    if (length > LARGEST_BYTES) throw new Error("it is larger than 1 MiB");
-    return buffer.subarray(0, length);
-  } finally {
-    closeSync(descriptor);
-  }
-}
-
 export function envFile(file: string): [string, string][] {
-  let text: string;
-  try {
-    text = new TextDecoder("utf-8", { fatal: true }).decode(readBounded(file));
-    if (text.includes("\0")) throw new TypeError("binary");
-  } catch (error) {
-    throw new UsageError(
-      `cannot read ${file}: ${error instanceof TypeError ? "it is not UTF-8 text" : messageOf(error)}.`,
-    );
-  }
-  return parseEnvFile(text, file);
+  const bytes = readBounded(file, 1);
+  if (!isUtf8(bytes) || bytes.includes(0)) throw new UsageError(`cannot read ${file}: it is not UTF-8 text.`);
+  return parseEnvFile(new TextDecoder().decode(bytes), file);
 }

@@ -14,7 +14,8 @@ function parseValue(key: string, spec: OptionSpec, typed: unknown): unknown {
   }
 }
 
-function refuseContradictions({ image, command, init, reach, ws, shutdownTimeout = 0, grace }: Options): void {
+function refuseContradictions(options: Options): void {
+  const { image, command, init, reach, ws, wsProtocol, wsMessage, upload, shutdownTimeout = 0, grace } = options;
   if (!image && command.length === 0) {
     throw new UsageError("Name a target: gskit test --image myapp, or gskit test --port 3000 -- node server.js");
   }
@@ -24,6 +25,10 @@ function refuseContradictions({ image, command, init, reach, ws, shutdownTimeout
     throw new UsageError(`${init ? "--init" : "--reach"} applies only with --image.`);
   if (ws && ws.method !== "GET")
     throw new UsageError(`--ws takes a path: a WebSocket opens with GET, not ${ws.method}.`);
+  if (upload && ["GET", "HEAD"].includes(upload.method))
+    throw new UsageError("--upload needs a method that takes a body.");
+  if (!ws && wsProtocol.length + wsMessage.length > 0)
+    throw new UsageError("--ws-protocol and --ws-message need --ws PATH.");
   if (shutdownTimeout > grace) {
     throw new UsageError(
       `--shutdown-timeout ${formatDuration(shutdownTimeout)} is longer than the ${formatDuration(grace)} grace period, so SIGKILL would come first. Set --grace to what your platform allows.`,

@@ -34,10 +34,10 @@ function piecesOf(secret: string): string[] {
   ];
 }
 
-/** Secrets inside a URL, a query or a command line. */
+/** Secrets inside a URL, a query, a command line or JSON. */
 function embeddedIn(text: string): string[] {
   const passwords = [...text.matchAll(/:\/\/[^\s:/@]*:([^\s@]+)@/g)].map(([, password = ""]) => password);
-  const pairs = [...text.matchAll(/(?<![\w-])([\w-]+)=([^\s&;]+)/g)];
+  const pairs = [...text.matchAll(/(?<![\w-])([\w-]+)=([^\s&;]+)/g), ...text.matchAll(/"([\w-]+)"\s*:\s*"([^"]+)"/g)];
   return [...passwords, ...pairs.flatMap(([, name = "", value = ""]) => (SECRET_NAME.test(name) ? [value] : []))];
 }
 
@@ -62,7 +62,10 @@ export function redactorFor(options: Options): Redact {
       ...routes,
       options.ready ?? "",
       ...options.command,
+      ...options.wsMessage,
+      options.body?.toString("utf8", 0, 4096) ?? "",
     ].flatMap(embeddedIn),
+    ...options.wsMessage,
   ];
   const pieces = [...new Set(secrets.flatMap(piecesOf))]
     .filter(({ length }) => length >= SHORTEST)

@@ -1,6 +1,8 @@
+import type { Route } from "../../suites/model/settings.ts";
 import { signalName } from "../../targets/drivers/signals.ts";
 import { envFile } from "./env-file.ts";
-import { duration, header, integer, oneOf, path, route, variable, word } from "./values.ts";
+import { certificateFile, hexOrFile, textOrFile } from "./files.ts";
+import { duration, grpcMethod, header, integer, oneOf, path, route, token, variable, word } from "./values.ts";
 
 export interface OptionSpec<Value = unknown> {
   readonly group: string;
@@ -16,6 +18,7 @@ export interface OptionSpec<Value = unknown> {
 
 const TARGET = "Starting and reaching the target:";
 const HINTS = "Hints, each a path or 'METHOD PATH':";
+const CONTENT = "What hinted routes are sent:";
 const PLATFORM = "The platform, and what the server promises:";
 const RUN = "The run:";
 
@@ -59,9 +62,49 @@ export const optionTable = {
     help: "a header for hinted routes and --ready",
   },
 
+  tls: { group: TARGET, help: "speak TLS, and accept any certificate (default: found out)" },
+  ca: {
+    group: TARGET,
+    value: "FILE",
+    parse: certificateFile,
+    help: "speak TLS, and verify the certificate against this file",
+  },
+
   slow: { group: HINTS, value: "ROUTE", parse: route, help: "answers after a second or two" },
   hang: { group: HINTS, value: "ROUTE", parse: route, help: "never answers" },
-  ws: { group: HINTS, value: "PATH", parse: route, help: "upgrades to a WebSocket" },
+  upload: {
+    group: HINTS,
+    value: "ROUTE",
+    parse: (text: string): Route => route(text, "POST"),
+    help: "reads a request body",
+  },
+  download: { group: HINTS, value: "ROUTE", parse: route, help: "sends 16 MiB or more" },
+  ws: { group: HINTS, value: "PATH", parse: route, help: "upgrades to a WebSocket, or is Socket.IO's" },
+  sse: { group: HINTS, value: "ROUTE", parse: route, help: "is a stream of server-sent events" },
+  mcp: { group: HINTS, value: "PATH", parse: route, help: "is an MCP endpoint" },
+  grpc: {
+    group: HINTS,
+    value: "METHOD",
+    parse: grpcMethod,
+    repeats: true,
+    help: "a slow or streaming package.Service/Method",
+  },
+
+  body: { group: CONTENT, value: "TEXT", parse: textOrFile, help: "the body for hinted POST and PUT routes, or @FILE" },
+  grpcPayload: {
+    group: CONTENT,
+    value: "HEX",
+    parse: hexOrFile,
+    help: "a serialised message for --grpc, or @FILE (default: empty)",
+  },
+  wsProtocol: { group: CONTENT, value: "NAME", parse: token, repeats: true, help: "a WebSocket subprotocol" },
+  wsMessage: {
+    group: CONTENT,
+    value: "TEXT",
+    parse: (text: string): string => textOrFile(text).toString(),
+    repeats: true,
+    help: "a message to send first, such as a login, or @FILE",
+  },
 
   grace: {
     group: PLATFORM,
@@ -108,6 +151,7 @@ export const optionTable = {
     help: "do not pass if these go untested",
   },
   strict: { group: RUN, help: "fail on warnings" },
+  repeat: { group: RUN, value: "N", parse: integer(1, 1000), default: "1", help: "run everything this many times" },
   jobs: { group: RUN, value: "N", parse: integer(1, 64), help: "starts side by side (default: by CPU and memory)" },
   reach: {
     group: RUN,

@@ -57,8 +57,8 @@ export function path(text: string): string {
   return clean.replace(/[^\x21-\x7e]+/g, encodeURIComponent);
 }
 
-export function route(text: string): Route {
-  const [, method = "GET", rest = text] = /^\s*([a-z]+)\s+(.*)$/is.exec(text) ?? [];
+export function route(text: string, usualMethod = "GET"): Route {
+  const [, method = usualMethod, rest = text] = /^\s*([a-z]+)\s+(.*)$/is.exec(text) ?? [];
   if (!METHODS.includes(method.toUpperCase()))
     throw new UsageError(`takes a path or 'METHOD PATH', and "${method}" is no method.`);
   return { method: method.toUpperCase(), path: path(rest) };
@@ -86,4 +86,15 @@ export function variable(text: string): [string, string] {
   if (!name) throw new UsageError("takes NAME=VALUE, or the NAME of a variable to pass on.");
   if (value === undefined) throw new UsageError(`${name} has no value, and is not set here. Write ${name}=VALUE.`);
   return [name, value];
+}
+
+export function grpcMethod(text: string): string {
+  const [, service, method] = /^\s*\/?([\w.]+)[/.](\w+)\s*$/.exec(text) ?? [];
+  if (!service) throw new UsageError(`takes package.Service/Method, not "${text}".`);
+  return `/${service}/${method}`;
+}
+
+export function token(text: string): string {
+  if (!/^[\w!#$%&'*+.^`|~-]+$/.test(text.trim())) throw new UsageError("takes one name, with no spaces or commas.");
+  return text.trim();
 }

@@ -1,5 +1,5 @@
 import type { Outcome, Recorder } from "../../suites/model/events.ts";
-import type { Endpoint, OpenHandle, Stage } from "../../suites/model/scenario.ts";
+import type { Endpoint, OpenHandle, Stage, Wire } from "../../suites/model/scenario.ts";
 import type { Settings } from "../../suites/model/settings.ts";
 import type { Target } from "../../suites/model/target.ts";
 import { deferred, within } from "../../suites/model/waiting.ts";
@@ -13,13 +13,15 @@ export class LiveStage implements Stage {
   readonly endpoint: Endpoint;
   readonly settings: Settings;
   readonly record: Recorder;
+  readonly isAlone: boolean;
   readonly #open = new Set<OpenHandle>();
   readonly #over = deferred();
   readonly over: Promise<void> = this.#over.promise;
   #isOver = false;
   #lastId = 0;
 
-  constructor(target: Target, endpoint: Endpoint, settings: Settings, record: Recorder) {
+  constructor(target: Target, { endpoint, settings, record }: Omit<Wire, "enlist">, isAlone: boolean) {
+    this.isAlone = isAlone;
     this.target = target;
     this.endpoint = endpoint;
     this.settings = settings;

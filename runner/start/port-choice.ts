@@ -1,11 +1,11 @@
 import type { Address } from "../../suites/model/target.ts";
 
-const USUAL_PORTS = [80, 8080, 3000, 8000, 5000, 4000, 8888];
-/** Metrics, debuggers and admin pages, which often open first, and TLS, which answers plain HTTP with a 400. */
+const USUAL_PORTS = [80, 8080, 3000, 8000, 5000, 4000, 8888, 50051];
+/** Metrics, debuggers and admin pages, which often open first, and TLS, which often lacks its certificate in a test. */
 const SIDE_PORTS = [443, 1936, 2019, 2112, 5005, 6060, 8404, 8443, 9090, 9091, 9100, 9229, 9464, 9901, 9990];
 
-function rankOf({ origin, servicePort }: Address): number {
-  if (origin === "given") return 0;
+function rankOf({ origin, servicePort, preferred }: Address): number {
+  if (origin === "given" || preferred) return 0;
   const usual = USUAL_PORTS.includes(servicePort) ? USUAL_PORTS.indexOf(servicePort) : USUAL_PORTS.length;
   return 1 + usual + (origin === "seen" ? 100 : 0) + (SIDE_PORTS.includes(servicePort) ? 1000 : 0);
 }

@@ -1,12 +1,14 @@
 import { RunError } from "../../suites/model/errors.ts";
-import type { OpenHandle, Wire } from "../../suites/model/scenario.ts";
+import type { Endpoint, OpenHandle, Speech, Wire } from "../../suites/model/scenario.ts";
 import type { Settings } from "../../suites/model/settings.ts";
 import type { Address, Target } from "../../suites/model/target.ts";
 import { deferred, within } from "../../suites/model/waiting.ts";
 import { formatDuration } from "../../suites/model/words.ts";
-import { readinessRequest } from "../../suites/traffic/request.ts";
+import type { Call } from "../../suites/traffic/call.ts";
+import { dialectOf } from "../../suites/traffic/dialect.ts";
 import { glance } from "../../suites/traffic/usual.ts";
 import { likeliest, patienceMs } from "./port-choice.ts";
+import { listenFor } from "./speech.ts";
 
 const CONNECT_LIMIT_MS = 1000;
 const ANSWER_LIMIT_MS = 20_000;
@@ -19,12 +21,14 @@ export class NotReady extends RunError {}
 export interface Ready {
   readonly address: Address;
   readonly status: number;
+  readonly speech: Speech;
   readonly otherPorts: readonly number[];
 }
 
 interface Answer {
   readonly address: Address;
   readonly status: number;
+  readonly speech: Speech;
   /** When this address first gave this status. */
   readonly since: number;
 }
@@ -38,10 +42,13 @@ export class Readiness {
   readonly #open = new Set<OpenHandle>();
   #addresses: readonly Address[] = [];
   #news = deferred();
+  readonly #speech: Speech | undefined;
   #trouble: string | undefined;
+  #fatal: RunError | undefined;
   #stopped = false;
 
-  constructor(target: Target, settings: Settings) {
+  constructor(target: Target, settings: Settings, speech: Speech | undefined) {
+    this.#speech = speech;
     this.#target = target;
     this.#settings = settings;
   }
@@ -49,6 +56,7 @@ export class Readiness {
   async wait(timeoutMs: number): Promise<Ready> {
     const beganAt = performance.now();
     while (!this.#stopped && performance.now() - beganAt < timeoutMs) {
+      if (this.#fatal) throw this.#fatal;
       this.#addresses = await this.#target.addresses();
       const ready = this.#choose("patiently");
       if (ready) return ready;
@@ -70,7 +78,7 @@ export class Readiness {
 
   /** Why it is not ready yet. */
   async describe(): Promise<string> {
-    const { path } = readinessRequest(this.#settings, "readiness");
+    const path = this.#settings.readyPath ?? "/";
     const [answer] = this.#answers.values();
     if (answer)
       return `GET ${path} on port ${answer.address.servicePort} answers ${answer.status}. Name a route that works with --ready.`;
@@ -95,7 +103,7 @@ export class Readiness {
     const silent = this.#addresses.filter(({ servicePort }) => !answered.has(servicePort));
     if (when === "patiently" && performance.now() - best.since < patienceMs(best.address, silent)) return undefined;
     answered.delete(best.address.servicePort);
-    return { address: best.address, status: best.status, otherPorts: [...answered] };
+    return { address: best.address, status: best.status, speech: best.speech, otherPorts: [...answered] };
   }
 
   async #try(address: Address): Promise<void> {
@@ -104,34 +112,43 @@ export class Readiness {
     if (this.#stopped || this.#pending.has(key) || (known && this.#isReady(known))) return;
     this.#pending.add(key);
 
-    const request = readinessRequest(this.#settings, "readiness");
-    const call = glance(this.#wireTo(address), request);
+    const heard = await listenFor(this.#settings, known?.speech ?? this.#speech, (speech) =>
+      this.#ask(address, speech),
+    );
+    this.#pending.delete(key);
+    if (!heard || heard.status === known?.status) return;
+    this.#answers.set(key, { address, ...heard, since: performance.now() });
+    this.#news.resolve();
+  }
+
+  async #ask(address: Address, speech: Speech): Promise<Call | undefined> {
+    if (this.#stopped) return undefined;
+    const request = dialectOf(speech).readiness(this.#settings, "readiness");
+    const call = glance(this.#wireTo({ ...address, ...speech }), request);
     const connected = await within(
       CONNECT_LIMIT_MS,
-      call.connected.then(() => true),
+      call.connected.then(() => call.outcome !== "refused"),
     );
-    const answered =
-      connected &&
-      (await within(
-        CONNECT_LIMIT_MS,
-        call.answered.then(() => true),
-      ));
-    if (connected && !answered) {
-      this.#trouble = `Port ${address.servicePort} takes connections, but GET ${request.path} gets no answer. Try --ready PATH.`;
+    if (connected) await within(CONNECT_LIMIT_MS, call.answered);
+    const isFirstChoice =
+      this.#speech !== undefined || (speech.protocol === "http/1.1" && speech.tls === this.#settings.requiresTls);
+    if (connected && isFirstChoice && call.isOpen && call.status === undefined) {
+      this.#trouble = `Port ${address.servicePort} takes connections, but ${request.path} gets no answer. Try --ready PATH.`;
       await within(ANSWER_LIMIT_MS, call.answered);
     }
     if (call.status === undefined) call.close("abandoned");
     await call.ended;
     this.#open.delete(call);
-    this.#pending.delete(key);
-
-    if (call.status === undefined || call.status === known?.status) return;
-    this.#answers.set(key, { address, status: call.status, since: performance.now() });
-    this.#news.resolve();
+    if (this.#settings.ca && /CERT|SIGNATURE/.test(call.error?.code ?? "")) {
+      this.#fatal = new RunError(
+        `The server's certificate does not verify against --ca: ${call.error?.message}. The name checked is that of the Host header.`,
+      );
+    }
+    return connected ? call : undefined;
   }
 
   /** Attempts before readiness are many and prove nothing, so they are not recorded. */
-  #wireTo(endpoint: Address): Wire {
+  #wireTo(endpoint: Endpoint): Wire {
     return { endpoint, settings: this.#settings, record: () => {}, enlist: (handle) => this.#open.add(handle).size };
   }
 }

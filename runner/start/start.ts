@@ -1,9 +1,10 @@
 import { RunError } from "../../suites/model/errors.ts";
 import { firstEvent } from "../../suites/model/events.ts";
-import type { Scenario } from "../../suites/model/scenario.ts";
+import type { Scenario, Speech } from "../../suites/model/scenario.ts";
 import type { Settings } from "../../suites/model/settings.ts";
 import type { Driver, Target } from "../../suites/model/target.ts";
 import { whenAborted } from "../../suites/model/waiting.ts";
+import { dialectOf } from "../../suites/traffic/dialect.ts";
 import { awaitCalm } from "./calm.ts";
 import { LiveStage } from "./live-stage.ts";
 import { playStop, prepareAll } from "./play.ts";
@@ -20,6 +21,8 @@ export interface StartRequest {
   readonly scenarios: readonly Scenario[];
   readonly recording: Recording;
   readonly signal: AbortSignal;
+  /** Filled in by the first start, so that later ones need no search. */
+  readonly learnt: { speech?: Speech };
   onPhase(phase: string): void;
   /** Called when booting is over and the signal is on its way. */
   onUnderWay(memoryBytes: number): void;
@@ -35,7 +38,7 @@ class Start {
   constructor(request: StartRequest, target: Target) {
     this.#request = request;
     this.#target = target;
-    this.#readiness = new Readiness(target, request.settings);
+    this.#readiness = new Readiness(target, request.settings, request.learnt.speech);
   }
 
   async play(): Promise<void> {
@@ -68,13 +71,25 @@ class Start {
     const { driver, settings, recording, readyTimeoutMs, onPhase } = this.#request;
     const explain = async (): Promise<void> => onPhase(`not ready yet. ${await this.#readiness.describe()}`);
     const explaining = setTimeout(explain, EXPLAIN_WAIT_AFTER_MS).unref();
-    const { address, status, otherPorts } = await this.#readiness
+    const { address, status, otherPorts, speech } = await this.#readiness
       .wait(readyTimeoutMs)
       .finally(() => clearTimeout(explaining));
     this.#readiness.stop();
     driver.adopt(address);
-    recording.record({ type: "ready", port: address.servicePort, otherPorts, path: settings.readyPath ?? "/", status });
-    this.#stage = new LiveStage(this.#target, address, settings, recording.record);
+    this.#request.learnt.speech = speech;
+    recording.record({
+      type: "ready",
+      port: address.servicePort,
+      otherPorts,
+      ...speech,
+      path: dialectOf(speech).readiness(settings, "").path,
+      status,
+    });
+    this.#stage = new LiveStage(
+      this.#target,
+      { endpoint: { ...address, ...speech }, settings, record: recording.record },
+      this.#request.scenarios.length === 1,
+    );
     return this.#stage;
   }
 

@@ -1,11 +1,12 @@
 // Compares gskit's verdicts with those that by-hand found. Usage: check.ts [NAME...]
 import { testWith } from "../testing/gskit.ts";
+import protocols from "./protocols.json" with { type: "json" };
 import servers from "./servers.json" with { type: "json" };
 
 const names = process.argv.slice(2);
 let wrong = 0;
 
-for (const { name, hints, expected, unhinted } of servers) {
+for (const { name, hints, expected, unhinted } of [...servers, ...protocols]) {
   if (names.length > 0 && !names.includes(name)) continue;
   for (const [way, flags, statuses] of [
     ["hints", hints, expected],

@@ -10,6 +10,13 @@ export const FAULTY = resolve("dist/reference/faulty.mjs");
 export const QUICK: readonly string[] = ["--grace", "5s"];
 export const HINTS: readonly string[] = ["--slow", "/slow", "--hang", "/hang", "--ws", "/ws"];
 
+export const EVERY_HINT: readonly string[] = [
+  ...HINTS,
+  ..."--upload /upload --download /download --sse /events --mcp /mcp --grpc demo.Demo/Slow --grpc demo.Demo/Ticks".split(
+    " ",
+  ),
+];
+
 export interface Finished {
   readonly code: number | null;
   readonly stdout: string;
@@ -46,7 +53,7 @@ export function gskit(args: readonly string[], env?: NodeJS.ProcessEnv): Promise
 
 export interface Tested extends Finished {
   readonly result: Result;
-  /** The rules that did not pass, with their statuses. */
+  /** The statuses of the rules that did not pass, other than those about a protocol that is absent. */
   readonly others: Record<string, string>;
   rule(id: string): RuleResult | undefined;
 }
@@ -57,7 +64,7 @@ export async function testWith(args: readonly string[], env?: NodeJS.ProcessEnv)
   if (!finished.stdout) throw new Error(`gskit exited with ${finished.code}:\n${finished.stderr}`);
   const result: Result = JSON.parse(finished.stdout);
   const others = Object.fromEntries(
-    result.rules.filter(({ status }) => status !== "pass").map(({ id, status }) => [id, status]),
+    result.rules.filter(({ status, absent }) => status !== "pass" && !absent).map(({ id, status }) => [id, status]),
   );
   return { ...finished, result, others, rule: (id) => result.rules.find((rule) => rule.id === id) };
 }

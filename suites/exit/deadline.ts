@@ -1,4 +1,5 @@
-import { durationOf, type Exchange, exchangesOf, nameOf, outlineOf } from "../model/exchanges.ts";
+import { isWeak } from "../model/events.ts";
+import { durationOf, type Exchange, exchangesOf, nameOf, openAtSignal, outlineOf } from "../model/exchanges.ts";
 import {
   blocked,
   type Evidence,
@@ -13,16 +14,18 @@ import {
 import type { Settings } from "../model/settings.ts";
 import type { Stop } from "../model/stop.ts";
 import { capitalise, formatDuration } from "../model/words.ts";
+import { endWithoutSignal, stuckControl } from "../traffic/control.ts";
+import { lingerOf } from "../traffic/linger.ts";
 import { lastServedAt, servedUntil } from "../traffic/probes.ts";
 import { drain, stuck } from "../traffic/scenarios.ts";
-import { acceptedWork, finalDrain, stuckRequest } from "../traffic/work.ts";
-import { endWithoutSignal, stuckControl } from "./control.ts";
-import { lingerOf } from "./linger.ts";
+import { acceptedWork, finalDrain, lostWork, stuckRequest } from "../traffic/work.ts";
 
 const EARLY_TOLERANCE_MS = 250;
 const LATE_TOLERANCE_MS = 1000;
-/** A head that is dropped sooner was swept as an idle connection, not waited for. */
-const HEAD_WAITED_MS = 1500;
+/** A weak hold that is dropped sooner was swept as an idle connection, not waited for. */
+const WAITED_MS = 1500;
+/** A deadline below this is more often a supervisor's default than a choice. */
+const SHORT_ALLOWANCE_MS = 2500;
 const ADD_HANG = "Add --hang PATH, a route that never answers.";
 
 const causes = {
@@ -30,6 +33,15 @@ const causes = {
     cause:
       "The drain, or something awaited after it such as a WaitGroup, has no time limit, or one that is not shorter than the grace period. One stuck request then costs the cleanup and a clean exit.",
     fix: "Bound the whole shutdown with a timeout a second or two below the grace period. When it fires, close what is left and exit.",
+  },
+  "unbounded-wait": {
+    cause:
+      "The timeout does not cover the whole shutdown. After it, something such as a WaitGroup is awaited with no limit.",
+    fix: "Race every wait against the same deadline, and exit when it passes.",
+  },
+  "equals-grace": {
+    cause: "The timeout equals the grace period, so SIGKILL always comes first.",
+    fix: "Set the timeout a second or two below the grace period, or lengthen the grace period.",
   },
   "too-early": {
     cause: "A shorter timer ends the drain first, or stuck requests are cancelled when the signal comes.",
@@ -53,21 +65,27 @@ function brokenPromise(stop: Stop, { shutdownTimeoutMs }: Settings): "too-early"
   return stop.endedAt - startsBy > shutdownTimeoutMs + LATE_TOLERANCE_MS ? "too-late" : undefined;
 }
 
-function headWasWaitedFor(evidence: Evidence, stop: Stop, head: Exchange): boolean {
+/** Whether the same weak hold was lost even in the start where gskit finished it. */
+function isDroppedAnyway(evidence: Evidence, { hold }: Exchange): boolean {
   const other = finalDrain(evidence);
-  const work = other ? acceptedWork(other) : [];
-  const dropsHeads = work.some(({ hold, outcome }) => hold === "half-head" && outcome !== "complete");
-  const { shutdownTimeoutMs = Infinity } = evidence.settings;
-  const waitedMs = head.endedAt - (servedUntil(stop, head.endedAt) ? stop.signal.at : lastServedAt(stop));
-  return !dropsHeads && waitedMs >= Math.min(HEAD_WAITED_MS, shutdownTimeoutMs - EARLY_TOLERANCE_MS);
+  const same = other ? acceptedWork(other).filter((work) => work.hold === hold) : [];
+  return same.some(({ outcome }) => outcome !== "complete");
+}
+
+function wasWaitedFor(stop: Stop, request: Exchange, { shutdownTimeoutMs = Infinity }: Settings): boolean {
+  const waitedMs = request.endedAt - (servedUntil(stop, request.endedAt) ? stop.signal.at : lastServedAt(stop));
+  return waitedMs >= Math.min(WAITED_MS, shutdownTimeoutMs - EARLY_TOLERANCE_MS);
 }
 
 function judgeKilled(evidence: Evidence, stop: Stop, request: Exchange): Verdict<Cause> {
   const other = finalDrain(evidence);
-  const neverExits = other?.killed && !lingerOf(other).unfinished && !lingerOf(other).listening;
+  const neverExits = other?.killed && !lostWork(other) && !lingerOf(other).listening;
   if (neverExits && request.endedAt < stop.endedAt) return blocked("exit/prompt");
   const summary = `With ${nameOf(request)} open, it was still running ${formatDuration(evidence.settings.graceMs)} after ${stop.signal.signal}, so SIGKILL was needed.`;
-  return fail("no-deadline", summary, [...outlineOf(request), ...stop.events]);
+  const { shutdownTimeoutMs, graceMs } = evidence.settings;
+  const cause =
+    shutdownTimeoutMs === undefined ? "no-deadline" : shutdownTimeoutMs < graceMs ? "unbounded-wait" : "equals-grace";
+  return fail(cause, summary, [...outlineOf(request), ...stop.events]);
 }
 
 function judgeStuck(evidence: Evidence, stop: Stop, request: Exchange): Verdict<Cause> {
@@ -89,20 +107,23 @@ function judgeStuck(evidence: Evidence, stop: Stop, request: Exchange): Verdict<
       ...stop.events,
     ]);
   }
-  return pass(`${exited}. A stuck request (${name}) was allowed ${formatDuration(request.endedAt - stop.signal.at)}.`);
+  const allowedMs = request.endedAt - stop.signal.at;
+  const isSurprising = allowedMs < SHORT_ALLOWANCE_MS && evidence.settings.shutdownTimeoutMs === undefined;
+  return {
+    ...pass(`${exited}. A stuck request (${name}) was allowed ${formatDuration(allowedMs)}.`),
+    ...(isSurprising && { untested: `requests that need over ${formatDuration(allowedMs)}, which it cuts` }),
+  };
 }
 
-/** Half a head can earn a pass, and never a failure. */
-function judgeHead(evidence: Evidence, stop: Stop, head: Exchange): Verdict<Cause> {
-  const verdict = judgeStuck(evidence, stop, head);
-  if (verdict.status === "skip" || (verdict.status === "pass" && headWasWaitedFor(evidence, stop, head)))
-    return verdict;
-  const fate = stop.killed
+/** A server may drop a weak hold whenever it likes. Waiting for one until SIGKILL is another matter. */
+function judgeWeak(evidence: Evidence, stop: Stop, request: Exchange): Verdict<Cause> {
+  const verdict = judgeStuck(evidence, stop, request);
+  const earnsPass = verdict.status === "pass" && wasWaitedFor(stop, request, evidence.settings);
+  if (!isDroppedAnyway(evidence, request) && (stop.killed || earnsPass)) return verdict;
+  const what = stop.killed
     ? "kept it running until SIGKILL"
-    : `was dropped after ${formatDuration(head.endedAt - stop.signal.at)}`;
-  return inconclusive(
-    `Only half a request head could be held. It ${fate}, which a real request might not. ${ADD_HANG}`,
-  );
+    : `was dropped after ${formatDuration(request.endedAt - stop.signal.at)}`;
+  return inconclusive(`Only ${nameOf(request)} could be held. It ${what}, which a real request might not. ${ADD_HANG}`);
 }
 
 function hangHintProblem(evidence: Evidence, stop: Stop): string | undefined {
@@ -110,7 +131,7 @@ function hangHintProblem(evidence: Evidence, stop: Stop): string | undefined {
     ({ hold, endedAt }) => hold === "hang" && endedAt <= stop.signal.at,
   );
   const hang = early ?? endWithoutSignal(evidence, "hang");
-  if (!hang) return undefined;
+  if (!hang || !evidence.settings.hints.hang || hang.path.startsWith("/grpc.health.")) return undefined;
   const how = hang.status === undefined ? "closes the connection" : `answers ${hang.status}`;
   return `--hang ${hang.path} does not hang: it ${how} after ${formatDuration(durationOf(hang))}.`;
 }
@@ -136,8 +157,10 @@ export const deadline: Rule<Cause> = {
         each.outcome === "complete" &&
         (each.status ?? 0) < 500,
     );
-    const endedEarly = request.hold !== "half-head" && brokenPromise(stop, evidence.settings) === "too-early";
-    const doubtful = endedEarly ? [request] : answered;
+    const endedEarly = !isWeak(request.hold) && brokenPromise(stop, evidence.settings) === "too-early";
+    const [older, younger] = openAtSignal(stop.timeline, "stuck").filter(({ hold }) => hold === "half-body");
+    const endedInTurn = older && younger && younger.endedAt - older.endedAt > (younger.beganAt - older.beganAt) / 2;
+    const doubtful = endedEarly || endedInTurn ? [request] : answered;
     return doubtful.length > 0 ? [stuckControl(Math.max(...doubtful.map(durationOf)))] : [];
   },
 
@@ -146,9 +169,14 @@ export const deadline: Rule<Cause> = {
     if (!stop) return notRecorded;
     const request = stuckRequest(stop);
     const verdict = request
-      ? (request.hold === "half-head" ? judgeHead : judgeStuck)(evidence, stop, request)
+      ? (isWeak(request.hold) ? judgeWeak : judgeStuck)(evidence, stop, request)
       : inconclusive(`No request could be kept stuck. ${ADD_HANG}`);
     const problem = hangHintProblem(evidence, stop);
     return problem && verdict.status !== "fail" ? inconclusive(problem) : verdict;
   },
 };
+
+/** When a stuck request needs SIGKILL, so will whatever else the server waits for, and this rule has said why. */
+export function lacksDeadline(evidence: Evidence): boolean {
+  return stopIn(evidence, stuck)?.killed === true && deadline.judge(evidence).status === "fail";
+}

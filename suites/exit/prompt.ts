@@ -1,10 +1,10 @@
 import { exchangesOf } from "../model/exchanges.ts";
 import { blocked, fail, inconclusive, notRecorded, pass, type Rule, stopIn, warn } from "../model/rule.ts";
 import { formatDuration } from "../model/words.ts";
+import { LINGER_LIMIT_MS, lingerOf } from "../traffic/linger.ts";
 import { probesOf } from "../traffic/probes.ts";
 import { drain } from "../traffic/scenarios.ts";
-import { acceptedWork, finalDrain } from "../traffic/work.ts";
-import { LINGER_LIMIT_MS, lingerOf } from "./linger.ts";
+import { acceptedWork, finalDrain, lostWork } from "../traffic/work.ts";
 
 const causes = {
   "never-exits": {
@@ -30,12 +30,11 @@ export const prompt: Rule<keyof typeof causes> = {
     const stop = finalDrain(evidence);
     const probed = stopIn(evidence, drain);
     if (!stop || !probed || (!stop.killed && !stop.exit)) return notRecorded;
-    const { ms, unfinished } = lingerOf(stop);
+    const { ms } = lingerOf(stop);
     const { listening } = lingerOf(probed);
 
     if (stop.killed && listening && acceptedWork(probed).length > 0) return blocked("http/new-connections");
-    if (unfinished)
-      return inconclusive("A request was still open when the grace period ended, so its work was never done.");
+    if (lostWork(stop)) return inconclusive("A request was still open when it ended, so its work was never done.");
     const proof = [...(exchangesOf(stop.timeline, "work").at(-1)?.events.slice(-1) ?? []), ...stop.events];
     if (stop.killed)
       return fail("never-exits", "It had nothing left to do, but did not exit, so SIGKILL was needed.", proof);

@@ -1,6 +1,6 @@
-import { blocked, notRecorded, pass, type Rule, warn } from "../model/rule.ts";
+import { blocked, inconclusive, notRecorded, pass, type Rule, warn } from "../model/rule.ts";
 import { drain } from "../traffic/scenarios.ts";
-import { finalDrain } from "../traffic/work.ts";
+import { finalDrain, lostWork } from "../traffic/work.ts";
 
 const causes = {
   misleading: {
@@ -21,6 +21,7 @@ export const status: Rule<keyof typeof causes> = {
   judge(evidence) {
     const stop = finalDrain(evidence);
     if (!stop?.exit) return stop?.killed ? blocked("exit/prompt") : notRecorded;
+    if (lostWork(stop)) return inconclusive("A request was cut, so there was no clean drain.");
     const { stopSignal, stopSignalNumber } = evidence.settings;
     const exited = `It exited with status ${stop.exit.status}`;
     if (stop.exit.status === 0) return pass(`${exited}.`);

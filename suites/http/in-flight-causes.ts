@@ -12,6 +12,14 @@ export const causes = {
     cause: "The server has no handler for the signal, so the signal itself ends it.",
     fix: "Handle the signal: stop accepting connections, wait for requests in flight, then exit.",
   },
+  "cancelled-context": {
+    cause: "`Shutdown` is given the context that the signal has just cancelled, so it returns at once.",
+    fix: "Derive its timeout from context.Background(), not from the signal's context.",
+  },
+  "fatal-on-closed": {
+    cause: "`ListenAndServe` returns ErrServerClosed as soon as `Shutdown` begins, and that is treated as fatal.",
+    fix: "Ignore the error when errors.Is(err, http.ErrServerClosed), and wait for `Shutdown` to return.",
+  },
   "fast-stop-signal": {
     cause: "For this server SIGTERM means a fast stop. It drains on another signal.",
     fix: "Set STOPSIGNAL in the image: SIGQUIT for nginx and PHP-FPM, SIGWINCH for Apache, SIGUSR1 for HAProxy.",
@@ -19,6 +27,10 @@ export const causes = {
   "fixed-sleep": {
     cause: "The server goes on serving for a fixed time and then exits, whatever is in flight.",
     fix: "After the delay, close the listener and wait for the requests in flight.",
+  },
+  "short-timer": {
+    cause: "The exit follows a short, fixed wait, not the end of the requests in flight.",
+    fix: "Exit when the last request has finished, and keep the timer only as a deadline, just inside the grace period.",
   },
   "short-deadline": {
     cause:
@@ -48,7 +60,11 @@ const GO_UNHANDLED_STATUS = 2;
 export function causeOfInstantCut(stop: Stop, { stopSignal, stopSignalNumber }: Settings): Cause {
   const isFastServer = treeOf(stop.timeline).some(({ command }) => FAST_ON_SIGTERM.test(command));
   if (stopSignal === "SIGTERM" && isFastServer) return "fast-stop-signal";
-  const silent = !eventsOf(stop.timeline, "log").some(({ at }) => at > stop.signal.at);
+  const lastWords = eventsOf(stop.timeline, "log")
+    .flatMap(({ at, text }) => (at > stop.signal.at ? [text] : []))
+    .join("\n");
+  if (lastWords.includes("http: Server closed") && stop.exit?.status !== 0) return "fatal-on-closed";
+  if (lastWords.includes("context canceled")) return "cancelled-context";
   const diedOfIt = stop.exit?.status === 128 + stopSignalNumber || stop.exit?.status === GO_UNHANDLED_STATUS;
-  return silent && diedOfIt ? "no-handler" : "no-drain";
+  return !lastWords && diedOfIt ? "no-handler" : "no-drain";
 }

@@ -1,4 +1,5 @@
-import { type Exchange, lastEnd, nameOf, outlineOf } from "../model/exchanges.ts";
+import { isWeak } from "../model/events.ts";
+import { durationOf, type Exchange, lastEnd, nameOf, outlineOf } from "../model/exchanges.ts";
 import {
   type Evidence,
   fail,
@@ -10,15 +11,19 @@ import {
   type Verdict,
   warn,
 } from "../model/rule.ts";
+import { alone } from "../model/scenario.ts";
 import type { Stop } from "../model/stop.ts";
 import { capitalise, formatDuration } from "../model/words.ts";
+import { stuckControl } from "../traffic/control.ts";
+import { type Harm, harmTo } from "../traffic/harm.ts";
 import { lastServedAt } from "../traffic/probes.ts";
-import { briefDrain, drain, holdMs, stuck } from "../traffic/scenarios.ts";
+import { briefDrain, drain, stuck } from "../traffic/scenarios.ts";
+import { holdMs } from "../traffic/turns.ts";
 import { usualFor } from "../traffic/usual.ts";
-import { acceptedWork, DISTINCT_MS, endedWhileServing, stuckRequest } from "../traffic/work.ts";
-import { type Harm, harmTo } from "./harm.ts";
+import { acceptedWork, DISTINCT_MS, endedWhileServing, stuckRequest, timedWork } from "../traffic/work.ts";
 import { type Cause, causeOfInstantCut, causes } from "./in-flight-causes.ts";
-import { slowHintProblem, usualSlow } from "./slow-hint.ts";
+import { judgeShortTimer, shortTimerFollowUp } from "./short-timer.ts";
+import { slowHintProblem, slowVariety, usualSlow } from "./slow-hint.ts";
 
 const IDEMPOTENT = ["GET", "HEAD", "OPTIONS", "TRACE", "PUT", "DELETE"];
 const ADD_SLOW = "Add --slow PATH, a route that takes a second or two.";
@@ -54,13 +59,16 @@ function judgeDrain(evidence: Evidence, stop: Stop): Verdict<Cause> {
     .map((work) => ({ work, harm: harmTo(evidence, stop, work) }))
     .filter(({ harm }) => harm !== "excused");
   const [first] = harmed;
-  if (!first) return inconclusive(`No request could be held across the signal. ${ADD_SLOW}`);
+  if (!first)
+    return inconclusive(
+      `No request could be held across the signal. ${evidence.settings.hints.slow ? "Try a slower --slow route." : ADD_SLOW}`,
+    );
 
   const verdicts = harmed
     .filter(({ harm }) => harm !== "none")
     .map(({ work, harm }) => describeHarm(evidence, stop, work, harm));
-  if (verdicts[0] && first.work.hold === "half-head") {
-    return inconclusive(`Only half a request head could be held, and the server may rightly drop that. ${ADD_SLOW}`);
+  if (verdicts[0] && isWeak(first.work.hold)) {
+    return inconclusive(`Only ${nameOf(first.work)} could be held, and the server may rightly drop that. ${ADD_SLOW}`);
   }
   if (verdicts[0]) return verdicts.find(({ status }) => status === "fail") ?? verdicts[0];
 
@@ -101,7 +109,23 @@ export const inFlight: Rule<Cause> = {
 
   followUp(evidence) {
     const stop = stopIn(evidence, drain);
-    return stop && endedWhileServing(stop) ? [briefDrain] : [];
+    if (!stop || endedWhileServing(stop)) return stop ? [briefDrain] : [];
+    const work = acceptedWork(stop);
+    if (
+      work.some(
+        (each) => each.hold === "slow" && (each.status ?? 500) < 500 && harmTo(evidence, stop, each) === "changed",
+      )
+    )
+      return [slowVariety];
+    const cutLate = work.find(
+      ({ hold, outcome, endedAt }) =>
+        hold === "half-body" && outcome === "cut" && endedAt > stop.deliveredAt + DISTINCT_MS,
+    );
+    if (cutLate) return [stuckControl(durationOf(cutLate))];
+    if (judgeDrain(evidence, stop).status === "fail") return [];
+    // An upload that shared the start may have run into the deadline, and spoilt the exit with it.
+    const spoilt = timedWork(stop).some(({ purpose, outcome }) => purpose !== "work" && outcome !== "complete");
+    return spoilt ? [alone(drain)] : shortTimerFollowUp(evidence, stop);
   },
 
   judge(evidence) {
@@ -111,6 +135,7 @@ export const inFlight: Rule<Cause> = {
     const problem = slowHintProblem(evidence);
     const failedAnyway = verdict.status === "fail" && acceptedWork(stop)[0]?.hold !== "slow";
     if (problem && !failedAnyway) return inconclusive(problem);
-    return verdict.status === "inconclusive" ? (judgeHang(evidence) ?? verdict) : verdict;
+    if (verdict.status === "inconclusive") return judgeHang(evidence) ?? verdict;
+    return (verdict.status === "pass" && judgeShortTimer(evidence)) || verdict;
   },
 };

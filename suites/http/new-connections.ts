@@ -1,8 +1,9 @@
-import { exchangesOf, isOpenAt, lastEnd, outlineOf } from "../model/exchanges.ts";
-import { allStops, type Evidence, fail, inconclusive, pass, type Rule, stopIn, type Verdict } from "../model/rule.ts";
+import { durationOf, exchangesOf, isOpenAt, lastEnd, outlineOf } from "../model/exchanges.ts";
+import { type Evidence, fail, inconclusive, pass, type Rule, stopIn, type Verdict } from "../model/rule.ts";
 import type { Stop } from "../model/stop.ts";
 import { count, formatDuration } from "../model/words.ts";
-import { DEATH_GUARD_MS, lastingFrom, type Probe, probesOf } from "../traffic/probes.ts";
+import { quickestExitMs } from "../traffic/occupancy.ts";
+import { DEATH_GUARD_MS, lastingFrom, type Probe, probesOf, STALL_MS } from "../traffic/probes.ts";
 import { drain, stuck } from "../traffic/scenarios.ts";
 import { DISTINCT_MS } from "../traffic/work.ts";
 
@@ -46,26 +47,35 @@ function judgeStalls(_evidence: Evidence, { stop, probes }: Drain): Verdicts | u
   return fail("stalled", summary, [...first.events, ...stop.events]);
 }
 
-function judgeRefusals({ settings }: Evidence, { stop, probes }: Drain): Verdicts | undefined {
-  // A guard on each route turns `/` away and leaves unknown paths alone. A readiness route speaks only for itself.
-  const readiness = settings.readyPath ? [] : probesOf(stop, probes.at(-1)?.endedAt ?? 0, "readiness");
-  const refusal = lastingFrom(probes, "closed", "unavailable", "stalled");
-  const first = refusal ?? lastingFrom(readiness, "unavailable");
+function judgeRefusals(_evidence: Evidence, { stop, probes }: Drain): Verdicts | undefined {
+  // A guard on each route turns real requests away, and leaves gskit's unknown path alone.
+  const lateWork = exchangesOf(stop.timeline, "work").filter(({ beganAt }) => beganAt > stop.signal.at);
+  const guarded =
+    lateWork.at(-1)?.status === 503
+      ? lateWork.find((work) => work.status === 503 && durationOf(work) < STALL_MS)
+      : undefined;
+  const first = lastingFrom(probes, "closed", "unavailable", "stalled") ?? guarded;
   if (!first) return undefined;
-  const how = first.fate === "unavailable" ? "got 503" : "were refused";
+  const how = first.status === 503 ? "got 503" : "were refused";
   return pass(
     `New connections ${how} from ${formatDuration(first.beganAt - stop.signal.at)} after ${stop.signal.signal}.`,
+  );
+}
+
+/** With no real route to try, a 503 from `/` may be that guard, or only a readiness check. */
+function judgeRootOnly({ settings }: Evidence, { stop, probes }: Drain): Verdicts | undefined {
+  if (settings.readyPath || settings.hints.slow) return undefined;
+  const root = probesOf(stop, probes.at(-1)?.endedAt ?? 0, "readiness");
+  return (
+    lastingFrom(root, "unavailable") &&
+    inconclusive("While it drained, / answered 503 but other paths were served. Add --slow PATH to try a real route.")
   );
 }
 
 function judgeServing(evidence: Evidence, { stop, probes }: Drain): Verdicts | undefined {
   const last = probes.at(-1);
   // Serving to the end is a lame-duck delay, unless it was our request that kept the server there.
-  const quickest = Math.min(
-    ...allStops(evidence)
-      .filter(({ signalledOnce }) => signalledOnce)
-      .map(({ tookMs }) => tookMs),
-  );
+  const quickest = quickestExitMs(evidence);
   const servedForMs = last ? last.beganAt - stop.signal.at : 0;
   if (!last || (!stop.killed && servedForMs < quickest + DISTINCT_MS)) return undefined;
   const proof = [...outlineOf(last), ...stop.events];
@@ -89,7 +99,7 @@ export const newConnections: Rule<keyof typeof causes> = {
 
   judge(evidence) {
     const drains = [stuck, drain].flatMap((scenario) => stopIn(evidence, scenario) ?? []).map(drainIn);
-    const checks = [judgeStalls, judgeRefusals, judgeServing];
+    const checks = [judgeStalls, judgeRefusals, judgeRootOnly, judgeServing];
     return (
       checks.flatMap((check) => drains.map((each) => check(evidence, each))).find(Boolean) ??
       inconclusive("No drain lasted long enough to try a new connection. Add --slow PATH or --hang PATH.")

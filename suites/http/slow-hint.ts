@@ -2,25 +2,32 @@ import { durationOf, exchangesOf } from "../model/exchanges.ts";
 import { type Evidence, timelineOf } from "../model/rule.ts";
 import type { Scenario } from "../model/scenario.ts";
 import { formatDuration } from "../model/words.ts";
-import { hinted } from "../traffic/request.ts";
+import { dialectOf } from "../traffic/dialect.ts";
 import { ask, habitsOf } from "../traffic/usual.ts";
 
 /** Anything quicker may finish by luck on a server that waits for nothing. */
-const SLOW_ENOUGH_MS = 450;
+export const SLOW_ENOUGH_MS = 450;
 
-/** Learns how the slow route answers when nothing disturbs it. */
-export const usualSlow: Scenario = {
-  id: "usual-slow",
-  // That start is short, and a route that never answers does no harm to it.
-  shares: "second-signal",
-  endsEarly: true,
-  async prepare(stage) {
-    const { settings } = stage;
-    await habitsOf(stage);
-    if (settings.hints.slow) await ask(stage, hinted(settings, "usual-slow", settings.hints.slow), settings.graceMs);
-    return undefined;
-  },
-};
+function askSlowRoute(id: string, times: number): Scenario {
+  return {
+    id,
+    endsEarly: true,
+    async prepare(stage) {
+      const { settings } = stage;
+      await habitsOf(stage);
+      const request =
+        settings.hints.slow && dialectOf(stage.endpoint).route(settings, "usual-slow", settings.hints.slow);
+      if (request) await Promise.all(Array.from({ length: times }, () => ask(stage, request, settings.graceMs)));
+      return undefined;
+    },
+  };
+}
+
+/** Learns how the slow route answers undisturbed, in a start that a route that never answers cannot harm. */
+export const usualSlow: Scenario = { ...askSlowRoute("usual-slow", 1), shares: "second-signal" };
+
+/** Before a changed answer is blamed on the shutdown, shows whether the route's answers vary anyway. */
+export const slowVariety: Scenario = askSlowRoute("slow-variety", 8);
 
 /** Why `--slow` cannot be used, if it cannot. */
 export function slowHintProblem(evidence: Evidence): string | undefined {

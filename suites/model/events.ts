@@ -10,8 +10,17 @@ export interface ProcessInfo {
   readonly memoryBytes: number;
 }
 
-/** How a request is kept unanswered: by a route that the user named, or from the client's side. */
-export type Hold = "slow" | "hang" | "half-body" | "half-head";
+/** How a request is kept unfinished: by a route that the user named, or from the client's side. */
+export type Hold = "slow" | "hang" | "half-body" | "paused-reader" | "open-stream" | WeakHold;
+
+/** A correct server may drop these, so their loss is never a failure. */
+export type WeakHold = "half-head" | "closed-window" | "half-message";
+
+export function isWeak(hold: Hold | undefined): hold is WeakHold {
+  return hold === "half-head" || hold === "closed-window" || hold === "half-message";
+}
+
+export type Protocol = "http/1.1" | "h2" | "grpc";
 
 /** `refused` never reached the server, `cut` was ended by it, `abandoned` was ended by gskit. */
 export type Outcome = "complete" | "refused" | "cut" | "abandoned";
@@ -21,7 +30,9 @@ export interface RequestInfo {
   readonly purpose: string;
   readonly method: string;
   readonly path: string;
-  readonly hold?: Hold;
+  readonly hold?: Hold | undefined;
+  /** What to call it, where the method and path would not say. */
+  readonly label?: string;
 }
 
 export type Observation =
@@ -30,6 +41,8 @@ export type Observation =
       readonly type: "ready";
       readonly port: number;
       readonly otherPorts: readonly number[];
+      readonly protocol: Protocol;
+      readonly tls: boolean;
       readonly path: string;
       readonly status: number;
     }
@@ -46,6 +59,7 @@ export type Observation =
   | { readonly type: "connected"; readonly exchange: number }
   | { readonly type: "released"; readonly exchange: number }
   | { readonly type: "response"; readonly exchange: number; readonly status: number }
+  | { readonly type: "streaming"; readonly exchange: number }
   | { readonly type: "goodbye"; readonly exchange: number; readonly code?: number; readonly text: string }
   | {
       readonly type: "end";

@@ -9,6 +9,8 @@ export interface Exchange extends RequestInfo {
   readonly endedAt: number;
   readonly status: number | undefined;
   readonly goodbye: EventOf<"goodbye"> | undefined;
+  /** It was shown to be a stream, and not a single answer that is late. */
+  readonly isStream: boolean;
   readonly outcome: Outcome;
   readonly bytes: number;
   readonly events: readonly Event[];
@@ -39,6 +41,7 @@ function fold(timeline: Timeline): Exchange[] {
       endedAt: Math.max(at, Math.min(end?.at ?? lastAt, exitAt)),
       status: response?.status,
       goodbye: firstEvent({ events }, "goodbye"),
+      isStream: firstEvent({ events }, "streaming") !== undefined,
       outcome: end?.outcome ?? "abandoned",
       bytes: end?.bytes ?? 0,
       events,
@@ -57,6 +60,12 @@ export function isOpenAt(exchange: Exchange, at: number): boolean {
   return exchange.connectedAt !== undefined && exchange.connectedAt <= at && exchange.endedAt > at;
 }
 
+/** The exchanges with one of these purposes that were open when the stop signal was sent. */
+export function openAtSignal(timeline: Timeline, ...purposes: string[]): Exchange[] {
+  const signal = firstEvent(timeline, "signal");
+  return exchangesOf(timeline, ...purposes).filter((exchange) => signal && isOpenAt(exchange, signal.at));
+}
+
 export function durationOf(exchange: Exchange): number {
   return exchange.endedAt - exchange.beganAt;
 }
@@ -70,8 +79,10 @@ export function outlineOf({ events }: Exchange): Event[] {
   return events.filter((_, index) => index === 0 || index === events.length - 1);
 }
 
-export function nameOf({ method, path, hold }: RequestInfo): string {
+export function nameOf({ method, path, hold, label }: RequestInfo): string {
+  if (label) return label;
   if (hold === "half-body") return `a half-sent ${method}`;
-  if (hold === "half-head") return "a half-sent request head";
+  if (hold === "half-head") return "half a request head";
+  if (hold === "closed-window") return "a response held back by flow control";
   return `${method} ${path}`;
 }

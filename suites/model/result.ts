@@ -18,6 +18,12 @@ export interface RuleResult {
   readonly tree?: readonly TreeLine[];
   /** The command that shows it again. */
   readonly reproduce?: string;
+  /** The protocol that was neither hinted nor found, when that is why it was skipped. */
+  readonly absent?: string;
+  /** With --repeat: in how many of the repetitions it had this status. */
+  readonly rate?: { readonly times: number; readonly of: number };
+  /** For a wrapper that loses the signal: what happened when the server behind it was signalled directly. */
+  readonly afterFix?: { readonly summary: string; readonly rules: readonly RuleResult[] };
 }
 
 export interface Run {
@@ -31,6 +37,7 @@ export interface Result {
   readonly verdict: "pass" | "fail" | "inconclusive";
   readonly target: TargetInfo & { readonly stopSignal: string; readonly graceMs: number };
   readonly rules: readonly RuleResult[];
+  readonly found: readonly string[];
   /** What the verdict does not cover. */
   readonly untested: readonly string[];
   readonly notes: readonly string[];

@@ -25,6 +25,8 @@ export interface Verdict<Cause extends string = string> {
   readonly blockedBy?: string;
   /** What this verdict leaves untested, to be named beside the run's verdict. */
   readonly untested?: string;
+  /** The protocol that was found, and where. */
+  readonly found?: string;
 }
 
 /** All that a rule may read. */

@@ -1,8 +1,14 @@
-import type { Outcome, Recorder } from "./events.ts";
+import type { Outcome, Protocol, Recorder } from "./events.ts";
 import type { Settings } from "./settings.ts";
 import type { Target } from "./target.ts";
 
-export interface Endpoint {
+/** How the server is spoken to, in the requests that are not about one protocol. */
+export interface Speech {
+  readonly protocol: Protocol;
+  readonly tls: boolean;
+}
+
+export interface Endpoint extends Speech {
   readonly host: string;
   readonly port: number;
 }
@@ -28,6 +34,8 @@ export interface Stage extends Wire {
   /** Resolves when the target has exited or the start is being torn down. */
   readonly over: Promise<void>;
   isOver(): boolean;
+  /** No other scenario shares this start. */
+  readonly isAlone: boolean;
   /** Sends a signal as the platform would, and records it. */
   signal(name: string): Promise<void>;
 }
@@ -38,13 +46,20 @@ export type AfterSignal = () => Promise<void>;
 export interface Scenario {
   readonly id: string;
   /** Scenarios with the same value cannot disturb each other, and share one start. */
-  readonly shares?: string;
+  readonly shares?: string | undefined;
+  /** Higher goes later within a start. What a server may time out is set up last. */
+  readonly order?: number;
   /** It may wait out the server's own deadline, so it starts first. */
   readonly long?: boolean;
   /** The start may end once this scenario has, without waiting for the target to exit. */
   readonly endsEarly?: boolean;
   /** Sets the scene. The runner then sends the stop signal, unless nobody returned a next step. */
   prepare(stage: Stage): Promise<AfterSignal | undefined>;
+}
+
+/** The same scenario in a start of its own, to find what is to blame. */
+export function alone(scenario: Scenario): Scenario {
+  return { ...scenario, shares: undefined };
 }
 
 /** Computes a value once for each start, however many scenarios share it. */

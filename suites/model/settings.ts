@@ -6,7 +6,20 @@ export interface Route {
 export interface Hints {
   readonly slow?: Route | undefined;
   readonly hang?: Route | undefined;
+  readonly upload?: Route | undefined;
+  readonly download?: Route | undefined;
   readonly ws?: Route | undefined;
+  readonly sse?: Route | undefined;
+  readonly mcp?: Route | undefined;
+  /** Paths of the form /package.Service/Method. */
+  readonly grpc?: readonly string[];
+
+  /** For hinted routes whose method takes a body. */
+  readonly body?: Buffer | undefined;
+  /** One serialised protobuf message, for hinted gRPC methods. */
+  readonly grpcPayload?: Buffer | undefined;
+  readonly wsProtocols?: readonly string[];
+  readonly wsMessages?: readonly string[];
 }
 
 /** What scenarios and rules know besides the timelines. */
@@ -17,6 +30,12 @@ export interface Settings {
   readonly shutdownTimeoutMs: number | undefined;
   readonly secondSignal: "kills" | "ignored";
   readonly hints: Hints;
+  /** Without it, TLS is still tried when plain text gets no answer. */
+  readonly requiresTls: boolean;
+  /** Without one, any certificate is accepted: the target is gskit's own. */
+  readonly ca: Buffer | undefined;
+  /** A forwarder stands between gskit and the server, with buffers of its own. */
+  readonly forwarded: boolean;
   readonly readyPath: string | undefined;
   /** The user's headers, with lower-case names. They go only to routes that the user named. */
   readonly headers: Readonly<Record<string, string>>;

@@ -8,6 +8,8 @@ export interface Address {
   readonly servicePort: number;
   /** `given` is known to be the one, `declared` is promised by the image, `seen` was found open. */
   readonly origin: "given" | "declared" | "seen";
+  /** It is the value of PORT, which outranks an EXPOSE that may be inherited or stale. */
+  readonly preferred?: boolean;
 }
 
 /** One start of the server under test. It records its own logs and its exit. */

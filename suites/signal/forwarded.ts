@@ -14,7 +14,8 @@ import {
 import type { Settings } from "../model/settings.ts";
 import type { Stop } from "../model/stop.ts";
 import { formatDuration } from "../model/words.ts";
-import { drain } from "../traffic/scenarios.ts";
+import { outstaysItsWork } from "../traffic/linger.ts";
+import { drain, stuck } from "../traffic/scenarios.ts";
 import { acceptedWork, DISTINCT_MS } from "../traffic/work.ts";
 import { blame, kindOf, quoted, treeOf } from "./process-tree.ts";
 import { describeReaction, reactionIn } from "./reaction.ts";
@@ -47,7 +48,7 @@ const causes = {
   },
   "no-handler": {
     cause:
-      "The server has no handler for the signal, or one that does nothing. The kernel drops unhandled signals for PID 1, so it does not even die.",
+      "The server has no handler for the signal: the kernel drops such signals for PID 1, so it does not even die. A handler that first waits out the grace period looks the same.",
     fix: "Handle the signal: stop accepting connections, wait for requests in flight, then exit.",
   },
   "no-effect": {
@@ -58,10 +59,12 @@ const causes = {
 };
 type Cause = keyof typeof causes;
 
-function leftHastily(stop: Stop): boolean {
+function leftHastily(evidence: Evidence, stop: Stop): boolean {
   const work = acceptedWork(stop);
   const drained = work.length > 0 && work.every(({ outcome }) => outcome === "complete");
-  return !drained && stop.tookMs < HASTY_EXIT_MS && treeOf(stop.timeline).length > 1;
+  const slowest = stopIn(evidence, stuck) ?? stop;
+  const isShownToWait = drained && (slowest === stop ? !outstaysItsWork(stop) : slowest.tookMs >= HASTY_EXIT_MS);
+  return !isShownToWait && stop.tookMs < HASTY_EXIT_MS && treeOf(stop.timeline).length > 1;
 }
 
 function judgeFrozen(evidence: Evidence, unfrozen: Stop): Verdict<Cause> | undefined {
@@ -121,7 +124,7 @@ export const forwarded: Rule<Cause> = {
 
   followUp(evidence) {
     const stop = stopIn(evidence, drain);
-    if (stop && leftHastily(stop)) return [frozenServer];
+    if (stop && leftHastily(evidence, stop)) return [frozenServer];
     const settled = allStops(evidence).some((each) => reactionIn(each) || rulesOutWaiting(each, evidence.settings));
     return settled ? [] : [idle];
   },

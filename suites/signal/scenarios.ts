@@ -1,3 +1,4 @@
+import { isWeak } from "../model/events.ts";
 import type { Scenario, Stage } from "../model/scenario.ts";
 import { within } from "../model/waiting.ts";
 import { holdForEver, holdRoute } from "../traffic/hold.ts";
@@ -61,7 +62,7 @@ function repeatSignal({ id, signal, awaitsRefusal }: Repeat): Scenario {
       const { settings } = stage;
       const watch = await listenerWatch(stage);
       const held = await holdForEver(stage);
-      if (held.every(({ request }) => request.hold === "half-head")) await holdRoute(stage, "work", "slow");
+      if (held.every(({ request }) => isWeak(request.hold))) await holdRoute(stage, "work", "slow");
       return async () => {
         const gap = within(SIGNAL_GAP_MS, stage.over);
         if (awaitsRefusal) {

@@ -96,7 +96,7 @@ export const second: Rule<keyof typeof causes> = {
     if (!effect) return notRecorded;
     if (effect.kind === "unknown") {
       return inconclusive(
-        "No drain lasted long enough to show what a second signal does. Add --hang PATH, a route that never answers, and give the server a shutdown timeout of 2 s or more.",
+        `No drain lasted the 2 s that it takes to show what a second signal does. ${evidence.settings.hints.hang ? "Test with a longer shutdown timeout." : "Add --hang PATH, a route that never answers."}`,
       );
     }
 

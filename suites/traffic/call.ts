@@ -1,3 +1,4 @@
+import type { IncomingHttpHeaders } from "node:http";
 import type { Outcome, RequestInfo } from "../model/events.ts";
 import type { OpenHandle, Wire } from "../model/scenario.ts";
 import { deferred } from "../model/waiting.ts";
@@ -8,7 +9,12 @@ export class Call implements OpenHandle {
   readonly beganAt: number = performance.now();
   status: number | undefined;
   outcome: Outcome | undefined;
+  headers: IncomingHttpHeaders = {};
   bytes = 0;
+  /** What broke it, if anything did. */
+  error: NodeJS.ErrnoException | undefined;
+  /** Set by a scenario that wants to read the body. */
+  onBody: (chunk: Buffer) => void = () => {};
   /** Set by the client, to end its connection or stream. */
   hangUp: () => void = () => {};
 
@@ -25,11 +31,19 @@ export class Call implements OpenHandle {
   readonly ended: Promise<Outcome> = this.#ended.promise;
 
   constructor(wire: Wire, request: RequestInfo) {
-    const { purpose, method, path, hold } = request;
+    const { purpose, method, path, hold, label } = request;
     this.request = request;
     this.#wire = wire;
     this.#id = wire.enlist(this);
-    wire.record({ type: "request", exchange: this.#id, purpose, method, path, ...(hold && { hold }) });
+    wire.record({
+      type: "request",
+      exchange: this.#id,
+      purpose,
+      method,
+      path,
+      ...(hold && { hold }),
+      ...(label && { label }),
+    });
   }
 
   get isOpen(): boolean {
@@ -47,8 +61,18 @@ export class Call implements OpenHandle {
     if (this.isOpen) this.#wire.record({ type: "released", exchange: this.#id });
   }
 
-  onResponse(status: number): void {
+  onData(chunk: Buffer): void {
+    this.bytes += chunk.length;
+    this.onBody(chunk);
+  }
+
+  onStreaming(): void {
+    if (this.isOpen) this.#wire.record({ type: "streaming", exchange: this.#id });
+  }
+
+  onResponse(status: number, headers: IncomingHttpHeaders = {}): void {
     if (!this.isOpen) return;
+    this.headers = headers;
     this.status = status;
     this.#wire.record({ type: "response", exchange: this.#id, status });
     this.#answered.resolve();
@@ -61,6 +85,7 @@ export class Call implements OpenHandle {
   }
 
   onBroken(error?: NodeJS.ErrnoException): void {
+    if (this.isOpen) this.error = error;
     this.close(this.#isConnected ? "cut" : "refused", error && (error.code ?? error.message));
   }
 

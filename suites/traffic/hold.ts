@@ -1,7 +1,10 @@
 import type { Stage } from "../model/scenario.ts";
 import { within } from "../model/waiting.ts";
-import { send } from "./http1.ts";
-import { harmlessPosts, hinted, type Request, type SentRequest } from "./request.ts";
+import type { Call } from "./call.ts";
+import { dialectOf } from "./dialect.ts";
+import { GRPC_UNIMPLEMENTED } from "./grpc-status.ts";
+import type { Request, SentRequest } from "./request.ts";
+import { type Send, send } from "./send.ts";
 import { ask, glance, habitsOf } from "./usual.ts";
 
 /** How long a request must go unanswered to count as held. */
@@ -11,60 +14,85 @@ const WITNESS_LIMIT_MS = { slow: 250, other: 1000 };
 
 export interface Held extends SentRequest {
   readonly request: Request;
+  /** The server answered another connection meanwhile, so it has taken this one and can take more. */
+  readonly witnessed: boolean;
 }
 
-/** Sends a request, and returns it if the server has taken it and not answered. */
-export async function tryHold(stage: Stage, request: Request): Promise<Held | undefined> {
+/** Connections are accepted in order, so an answer on a new one shows that earlier ones have left the queue. */
+export async function witness(stage: Stage, of: Call): Promise<boolean> {
+  const limitMs = WITNESS_LIMIT_MS[of.request.hold === "slow" ? "slow" : "other"];
   const { probe, latencyMs } = await habitsOf(stage);
-  const sent = send(stage, request);
+  await within(5000, of.connected);
+  if (await within(SETTLE_MS / 2, of.ended)) return false;
+  const call = glance(stage, { ...probe, purpose: "witness" });
+  await within(limitMs + 3 * latencyMs, call.ended);
+  call.close("abandoned");
+  await within(SETTLE_MS / 2 + Math.min(latencyMs, SETTLE_MS), of.ended);
+  return call.status !== undefined;
+}
+
+/** Sends a request, and returns it if the server has taken it and not finished it. */
+export async function tryHold(
+  stage: Stage,
+  request: Request,
+  via: Send = (each) => send(stage, each),
+): Promise<Held | undefined> {
+  const sent = via(request);
   const { call } = sent;
-  await within(5000, call.connected);
-  await within(SETTLE_MS / 2, call.ended);
+  const witnessed = await witness(stage, call);
 
-  if (call.isOpen) {
-    // Connections are accepted in order, so an answer on a later one shows that this one left the queue.
-    const witness = glance(stage, { ...probe, purpose: "witness" });
-    const limitMs = WITNESS_LIMIT_MS[request.hold === "slow" ? "slow" : "other"] + 3 * latencyMs;
-    await within(limitMs, witness.ended);
-    witness.close("abandoned");
-    await within(SETTLE_MS / 2 + Math.min(latencyMs, SETTLE_MS), call.ended);
-  }
-
-  const isHinted = request.hold === "slow" || request.hold === "hang";
-  if (call.isOpen && (isHinted || call.status === undefined)) return { ...sent, request };
+  const answeredEarly = (request.hold === "half-body" || request.hold === "half-head") && call.status !== undefined;
+  if (call.isOpen && !answeredEarly) return { ...sent, request, witnessed };
   sent.release();
   await within(250, call.ended);
   call.close("abandoned");
   return undefined;
 }
 
-export async function holdRoute(stage: Stage, purpose: string, hold: "slow" | "hang"): Promise<Held | undefined> {
+export async function holdRoute(
+  stage: Stage,
+  purpose: string,
+  hold: "slow" | "hang",
+  via?: Send,
+): Promise<Held | undefined> {
   const route = stage.settings.hints[hold];
-  return route && tryHold(stage, { ...hinted(stage.settings, purpose, route), hold });
+  return route && tryHold(stage, { ...dialectOf(stage.endpoint).route(stage.settings, purpose, route), hold }, via);
 }
 
-export async function holdBody(stage: Stage, purpose: string): Promise<Held | undefined> {
-  if ((await habitsOf(stage)).hangsOnUnknown) return undefined;
-  for (const post of harmlessPosts(stage.settings, purpose)) {
-    const usual = await ask(stage, { ...post, purpose: "usual" });
-    const held = usual.outcome === "complete" && (await tryHold(stage, { ...post, hold: "half-body" }));
+/** Holds the first of these that the server waits for, having learnt how it answers each when sent whole. */
+export async function holdFirstOf(stage: Stage, requests: readonly Request[], via?: Send): Promise<Held | undefined> {
+  for (const request of requests) {
+    const usual = await ask(stage, { ...request, purpose: "usual", hold: undefined });
+    const exists = usual.headers["grpc-status"] !== String(GRPC_UNIMPLEMENTED);
+    const held = usual.outcome === "complete" && exists && (await tryHold(stage, request, via));
     if (held) return held;
   }
   return undefined;
 }
 
-export async function holdHead(stage: Stage, purpose: string): Promise<Held | undefined> {
+export async function holdBody(stage: Stage, purpose: string, via?: Send): Promise<Held | undefined> {
+  const { hangsOnUnknown } = await habitsOf(stage);
+  return hangsOnUnknown
+    ? undefined
+    : holdFirstOf(stage, dialectOf(stage.endpoint).holdable(stage.settings, purpose), via);
+}
+
+export async function holdWeakly(stage: Stage, purpose: string, via?: Send): Promise<Held | undefined> {
   const { probe } = await habitsOf(stage);
-  return tryHold(stage, { ...probe, purpose, hold: "half-head" });
+  return tryHold(stage, dialectOf(stage.endpoint).weakHold(stage.settings, { ...probe, purpose }), via);
 }
 
 /** Opens requests that will never finish. A handler may be told to give up where an upload is not, so it tries both. */
 export async function holdForEver(stage: Stage): Promise<Held[]> {
   // The body first: on a server with one worker, nothing is answered once a handler hangs.
-  const body = await holdBody(stage, "stuck");
-  const held = [await holdRoute(stage, "stuck", "hang"), body].flatMap((each) => each ?? []);
-  const head = held.length === 0 && (await holdHead(stage, "stuck"));
-  if (head) held.push(head);
+  const attempts = [await holdBody(stage, "stuck"), await holdRoute(stage, "stuck", "hang")];
+  // A read timeout ends two bodies of different ages at different times, and a deadline ends them together.
+  if (attempts[0]?.witnessed && !attempts[1]) attempts.push(await tryHold(stage, attempts[0].request));
+  for (const request of dialectOf(stage.endpoint).endless(stage.settings, "stuck")) {
+    attempts.push(await tryHold(stage, { ...request, hold: "hang" }));
+  }
+  if (!attempts.some(Boolean)) attempts.push(await holdWeakly(stage, "stuck"));
+  const held = attempts.flatMap((each) => each ?? []);
   for (const { call, drip } of held) {
     const dripping = setInterval(drip, Math.max(500, stage.settings.graceMs / 400));
     void call.ended.then(() => clearInterval(dripping));

@@ -1,26 +1,39 @@
-import { request as httpRequest } from "node:http";
+import { type ClientRequest, request as httpRequest, type IncomingMessage } from "node:http";
 import type { Socket } from "node:net";
 import type { Wire } from "../model/scenario.ts";
 import { Call } from "./call.ts";
-import { dial } from "./dial.ts";
-import type { Request, SentRequest } from "./request.ts";
+import { type Connection, dial } from "./dial.ts";
+import { isWithheld, type Request, type SentRequest } from "./request.ts";
 import { Remainder, withholdHead } from "./withhold.ts";
 
 /** Long enough that half of a head includes its request line, and has bytes left to drip. */
 const HEAD_PADDING = "x".repeat(1024);
 
+function borrow({ call: owner, socket }: Connection, call: Call): Socket {
+  void owner.connected.then(() => (owner.isOpen ? call.onConnected() : call.onBroken()));
+  call.hangUp = (): void => {
+    // A real client drops a connection that the server has said it will not reuse.
+    if (call.outcome === "complete" && !/close/i.test(call.headers.connection ?? ""))
+      setImmediate(() => socket.resume());
+    else owner.close(call.outcome ?? "cut");
+  };
+  return socket;
+}
+
 /**
- * Sends one HTTP/1.1 request on a connection of its own, and hangs up after the response.
+ * Sends one HTTP/1.1 request, on `connection` or else on one of its own that it hangs up afterwards.
  * It never retries, so the fate of the connection is the fate of the request.
  */
-export function send(wire: Wire, request: Request): SentRequest {
+export function sendHttp1(wire: Wire, request: Request, connection?: Connection): SentRequest {
   const { method, path, body, hold } = request;
   const call = new Call(wire, request);
-  const socket = dial(wire.endpoint, call);
+  const socket = connection ? borrow(connection, call) : dial(wire, call);
   const remainder = new Remainder((bytes) => (hold === "half-head" ? socket : outgoing).write(bytes));
-  const stream = hold === "half-head" ? (withholdHead(socket, remainder) as Socket) : socket;
+  const stream = hold === "half-head" ? (withholdHead(socket, remainder, call.ended) as Socket) : socket;
+  let incoming: IncomingMessage | undefined;
+  let released = false;
 
-  const outgoing = httpRequest({
+  const outgoing: ClientRequest = httpRequest({
     method,
     path,
     headers: {
@@ -34,19 +47,23 @@ export function send(wire: Wire, request: Request): SentRequest {
     maxHeaderSize: 256 * 1024,
     createConnection: () => stream,
   });
+  const finish = (): void => {
+    // A server that answered early should not be left with an aborted upload: some crash on one.
+    remainder.release();
+    if (!outgoing.writableEnded) outgoing.end();
+  };
   outgoing.on("error", (error) => call.onBroken(error));
   outgoing.on("close", () => call.status === undefined && call.onBroken());
   outgoing.on("response", (response) => {
-    call.onResponse(response.statusCode ?? 0);
-    response.on("data", (chunk: Buffer) => {
-      call.bytes += chunk.length;
-    });
+    incoming = response;
+    call.onResponse(response.statusCode ?? 0, response.headers);
+    response.on("data", (chunk: Buffer) => call.onData(chunk));
     response.on("error", (error) => call.onBroken(error));
     response.on("end", () => {
-      // A server that answered early should not be left with an aborted upload: some crash on one.
-      remainder.release();
+      finish();
       call.close("complete");
     });
+    if (hold === "paused-reader" && !released) response.pause();
   });
 
   if (body && hold === "half-body") remainder.sendHalfOf(body);
@@ -56,9 +73,11 @@ export function send(wire: Wire, request: Request): SentRequest {
     call,
     drip: () => call.isOpen && remainder.drip(),
     release(): void {
-      if (!call.isOpen || (hold !== "half-body" && hold !== "half-head")) return;
+      if (!call.isOpen || released || !isWithheld(request)) return;
+      released = true;
       call.onReleased();
-      remainder.release();
+      finish();
+      incoming?.resume();
     },
   };
 }

@@ -1,8 +1,9 @@
 import { perStage, type Stage } from "../model/scenario.ts";
 import { deferred, within } from "../model/waiting.ts";
 import type { Call } from "./call.ts";
+import { dialectOf } from "./dialect.ts";
 import { STALL_MS } from "./probes.ts";
-import { type Request, readinessRequest } from "./request.ts";
+import type { Request } from "./request.ts";
 import { glance, type Habits, habitsOf } from "./usual.ts";
 
 const PROBE_INTERVAL_MS = 50;
@@ -17,6 +18,7 @@ export class ListenerWatch {
   readonly #notServing = deferred();
   readonly #onServed: (() => void)[] = [];
   #started = false;
+  isServing = true;
 
   /** Resolves once new connections are turned away or left waiting, or the start is over. */
   readonly notServing: Promise<void> = this.#notServing.promise;
@@ -24,7 +26,7 @@ export class ListenerWatch {
   constructor(stage: Stage, habits: Habits) {
     this.#stage = stage;
     this.#habits = habits;
-    void stage.over.then(this.#notServing.resolve);
+    void stage.over.then(() => this.#stopServing());
   }
 
   onServed(listener: () => void): void {
@@ -36,16 +38,21 @@ export class ListenerWatch {
     this.#started = true;
     const { probe, probeStatus } = this.#habits;
     void this.#poll({ ...probe, purpose: "probe" }, PROBE_INTERVAL_MS, MOST_WAITING, ({ status }) => {
-      if (status === undefined || (status >= 500 && status !== probeStatus)) this.#notServing.resolve();
+      if (status === undefined || (status >= 500 && status !== probeStatus)) this.#stopServing();
       else for (const listener of this.#onServed) listener();
     });
-    const readiness = readinessRequest(this.#stage.settings, "readiness");
+    const readiness = dialectOf(this.#stage.endpoint).readiness(this.#stage.settings, "readiness");
     if (readiness.path !== probe.path) void this.#poll(readiness, READINESS_INTERVAL_MS, 1, () => {});
+  }
+
+  #stopServing(): void {
+    this.isServing = false;
+    this.#notServing.resolve();
   }
 
   async #noticeStall(call: Call): Promise<void> {
     await within(STALL_MS, call.answered);
-    if (call.status === undefined) this.#notServing.resolve();
+    if (call.status === undefined) this.#stopServing();
   }
 
   async #poll(

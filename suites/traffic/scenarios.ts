@@ -1,18 +1,15 @@
 import type { Scenario, Stage } from "../model/scenario.ts";
-import type { Settings } from "../model/settings.ts";
 import { within } from "../model/waiting.ts";
-import { type Held, holdBody, holdForEver, holdHead, holdRoute } from "./hold.ts";
-import { send } from "./http1.ts";
+import { type Held, holdBody, holdForEver, holdRoute, holdWeakly } from "./hold.ts";
 import { type ListenerWatch, listenerWatch } from "./listener-watch.ts";
 import type { SentRequest } from "./request.ts";
-
-/** How long a client-side hold plays an ordinary request: short of any sane shutdown deadline. */
-export function holdMs({ shutdownTimeoutMs, graceMs }: Settings): number {
-  return Math.min(750, (shutdownTimeoutMs ?? Infinity) / 2, graceMs / 4);
-}
+import { send } from "./send.ts";
+import { holdMs, TURNS, takeTurn } from "./turns.ts";
 
 async function holdWork(stage: Stage): Promise<Held | undefined> {
-  return (await holdRoute(stage, "work", "slow")) ?? (await holdBody(stage, "work")) ?? (await holdHead(stage, "work"));
+  return (
+    (await holdRoute(stage, "work", "slow")) ?? (await holdBody(stage, "work")) ?? (await holdWeakly(stage, "work"))
+  );
 }
 
 async function finishAfter(ms: number, { call, release }: SentRequest): Promise<void> {
@@ -22,21 +19,24 @@ async function finishAfter(ms: number, { call, release }: SentRequest): Promise<
 }
 
 /** Starts more work while the server takes it, so that some is in flight whenever it stops doing so. */
-function keepWorking(stage: Stage, watch: ListenerWatch, first: Held): void {
+async function keepWorking(stage: Stage, watch: ListenerWatch, first: Held): Promise<void> {
   // Real handlers may share a small pool, where a queue of our own making would overrun the deadline.
   const [most, spacingMs] = first.request.hold === "slow" ? [2, 400] : [4, 200];
-  let inFlight = 0;
+  const inFlight = new Set<Promise<void>>();
   let lastAt = 0;
-  const carry = async (work: SentRequest): Promise<void> => {
+  const carry = (work: SentRequest): void => {
     lastAt = performance.now();
-    inFlight += 1;
-    await finishAfter(holdMs(stage.settings), work);
-    inFlight -= 1;
+    const finished: Promise<void> = finishAfter(holdMs(stage.settings), work).then(
+      () => void inFlight.delete(finished),
+    );
+    inFlight.add(finished);
   };
-  void carry(first);
+  carry(first);
   watch.onServed(() => {
-    if (inFlight < most && performance.now() - lastAt >= spacingMs) void carry(send(stage, first.request));
+    if (inFlight.size < most && performance.now() - lastAt >= spacingMs) carry(send(stage, first.request));
   });
+  await watch.notServing;
+  await Promise.all(inFlight);
 }
 
 /** Ordinary requests are in flight from the signal until the server stops taking new ones. */
@@ -46,10 +46,8 @@ export const drain: Scenario = {
   async prepare(stage) {
     const watch = await listenerWatch(stage);
     const work = await holdWork(stage);
-    return async () => {
-      if (work) keepWorking(stage, watch, work);
-      watch.start();
-    };
+    if (!work) return async () => watch.start();
+    return takeTurn(stage, TURNS.work, () => keepWorking(stage, watch, work));
   },
 };
 

@@ -3,8 +3,9 @@ import type { Evidence } from "../model/rule.ts";
 import { perStage, type Stage, type Wire } from "../model/scenario.ts";
 import { within } from "../model/waiting.ts";
 import type { Call } from "./call.ts";
-import { send } from "./http1.ts";
-import { type Request, readinessRequest, unhinted, withHeaders } from "./request.ts";
+import { dialectOf } from "./dialect.ts";
+import { type Request, withHeaders } from "./request.ts";
+import { send } from "./send.ts";
 
 const ANSWER_LIMIT_MS = 5000;
 
@@ -27,7 +28,6 @@ export interface Habits {
   /** A cheap request that the server is known to answer, and the status that it usually gets. */
   readonly probe: Request;
   readonly probeStatus: number | undefined;
-
   readonly hangsOnUnknown: boolean;
   readonly latencyMs: number;
 }
@@ -35,8 +35,9 @@ export interface Habits {
 /** Learns how the undisturbed server answers gskit's own requests, which also warms it up. */
 export const habitsOf: (stage: Stage) => Promise<Habits> = perStage(async (stage) => {
   const { settings } = stage;
-  const unused = unhinted(settings, "usual", { method: "GET", path: settings.unusedPath });
-  const readiness = readinessRequest(settings, "usual");
+  const dialect = dialectOf(stage.endpoint);
+  const unused = dialect.unused(settings, "usual");
+  const readiness = dialect.readiness(settings, "usual");
   const calls = [glance(stage, unused), glance(stage, readiness)] as const;
   await within(ANSWER_LIMIT_MS, Promise.all(calls.map(({ ended }) => ended)));
   for (const call of calls) call.close("abandoned");
@@ -56,10 +57,14 @@ export const habitsOf: (stage: Stage) => Promise<Habits> = perStage(async (stage
   };
 });
 
-/** How the same request went when no signal had been sent. */
-export function usualFor({ timelines }: Pick<Evidence, "timelines">, { method, path }: Exchange): Exchange | undefined {
-  const same = timelines
-    .flatMap((timeline) => exchangesOf(timeline, "usual", "usual-slow"))
-    .filter((usual) => usual.method === method && usual.path === path);
-  return same.find(({ outcome }) => outcome === "complete") ?? same[0];
+/** How the same request went each time that no signal had been sent. */
+export function usualAnswers({ timelines }: Pick<Evidence, "timelines">, { method, path }: Exchange): Exchange[] {
+  return timelines
+    .flatMap((timeline) => exchangesOf(timeline))
+    .filter((usual) => usual.purpose.startsWith("usual") && usual.method === method && usual.path === path);
+}
+
+export function usualFor(evidence: Pick<Evidence, "timelines">, exchange: Exchange): Exchange | undefined {
+  const answers = usualAnswers(evidence, exchange);
+  return answers.find(({ outcome }) => outcome === "complete") ?? answers[0];
 }

@@ -31,16 +31,18 @@ export class Remainder {
 }
 
 /** Lets node:http parse the response while the head that it wrote goes out through `remainder`. */
-export function withholdHead(socket: Socket, remainder: Remainder): Duplex {
+export function withholdHead(socket: Socket, remainder: Remainder, done: Promise<unknown>): Duplex {
   const stream = new Duplex({
     read: (): void => void socket.resume(),
-    write(chunk: Buffer, _encoding, done): void {
+    write(chunk: Buffer, _encoding, next): void {
       if (chunk.length > 0) remainder.sendHalfOf(chunk);
-      done();
+      next();
     },
   });
-  socket.on("data", (chunk: Buffer) => stream.push(chunk));
-  socket.on("end", () => stream.push(null));
-  socket.on("error", (error) => stream.destroy(error));
+  const forward = (chunk: Buffer): boolean => stream.push(chunk);
+  const end = (): boolean => stream.push(null);
+  const fail = (error: Error): Duplex => stream.destroy(error);
+  socket.on("data", forward).on("end", end).on("error", fail);
+  void done.then(() => socket.off("data", forward).off("end", end).off("error", fail));
   return stream;
 }

@@ -1,3 +1,4 @@
+import { isWeak } from "../model/events.ts";
 import { type Exchange, exchangesOf, isOpenAt, lastEnd } from "../model/exchanges.ts";
 import { type Evidence, stopIn } from "../model/rule.ts";
 import type { Stop } from "../model/stop.ts";
@@ -34,4 +35,16 @@ export function endedWhileServing(stop: Stop): boolean {
 /** The start in which the server had the best chance to finish its work and leave. */
 export function finalDrain(evidence: Evidence): Stop | undefined {
   return stopIn(evidence, briefDrain) ?? stopIn(evidence, drain);
+}
+
+/** Everything in flight after the signal that was meant to finish. */
+export function timedWork({ timeline, signal }: Stop): Exchange[] {
+  return exchangesOf(timeline).filter(
+    ({ hold, purpose, endedAt }) => hold && purpose !== "stuck" && purpose !== "half-head" && endedAt > signal.at,
+  );
+}
+
+/** Some request was cut, so the exit that followed says nothing about a clean drain. */
+export function lostWork(stop: Stop): boolean {
+  return acceptedWork(stop).some(({ outcome, hold }) => outcome !== "complete" && !isWeak(hold));
 }

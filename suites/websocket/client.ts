@@ -1,4 +1,4 @@
-import type { ClientOptions } from "ws";
+import type { ClientOptions, WebSocket } from "ws";
 import type { Wire } from "../model/scenario.ts";
 import { Call } from "../traffic/call.ts";
 import { dial } from "../traffic/dial.ts";
@@ -8,8 +8,29 @@ export const UPGRADED = 101;
 /** What `ws` reports when a connection ends with no Close frame. */
 const NO_CLOSE_FRAME = 1006;
 
-/** Opens a WebSocket that stays silent, and answers pings and Close frames as a browser would. */
-export async function openSocket(wire: Wire, request: Request): Promise<Call> {
+export interface SocketRequest extends Request {
+  readonly protocols: readonly string[];
+  /** Sent as soon as it opens. */
+  readonly messages: readonly string[];
+}
+
+export interface OpenSocket {
+  readonly call: Call;
+  /** Stops reading, like a phone that has lost its network. */
+  fallSilent(): void;
+}
+
+/** Socket.IO closes a client that does not join a namespace and answer its pings, signal or no signal. */
+function speakSocketIo(socket: WebSocket, messages: readonly string[]): void {
+  socket.on("message", (data: Buffer) => {
+    const packet = data.toString("utf8", 0, 2);
+    if (packet === "2") socket.send("3");
+    if (packet === "0{") for (const message of messages.length > 0 ? messages : ["40"]) socket.send(message);
+  });
+}
+
+/** Opens a WebSocket that answers pings and Close frames as a browser would. */
+export async function openSocket(wire: Wire, request: SocketRequest): Promise<OpenSocket> {
   const { WebSocket } = await import("ws");
   const call = new Call(wire, request);
   const options: ClientOptions & { closeTimeout: number } = {
@@ -18,14 +39,16 @@ export async function openSocket(wire: Wire, request: Request): Promise<Call> {
     headers: request.headers,
     perMessageDeflate: false,
     skipUTF8Validation: true,
-    createConnection: () => dial(wire.endpoint, call),
+    createConnection: () => dial(wire, call),
     // Set here, since a URL would normalise the path.
     finishRequest(outgoing): void {
       outgoing.path = request.path;
       outgoing.end();
     },
   };
-  const socket = new WebSocket("ws://localhost", options);
+  const socket = new WebSocket("ws://localhost", [...request.protocols], options);
+  if (request.path.includes("EIO=")) speakSocketIo(socket, request.messages);
+  else for (const message of request.messages) socket.once("open", () => socket.send(message));
   socket.on("open", () => call.onResponse(UPGRADED));
   socket.on("unexpected-response", (_request, response) => {
     call.onResponse(response.statusCode ?? 0);
@@ -37,5 +60,5 @@ export async function openSocket(wire: Wire, request: Request): Promise<Call> {
     call.onGoodbye(reason.toString(), code);
     call.close("complete");
   });
-  return call;
+  return { call, fallSilent: () => socket.pause() };
 }

@@ -1,5 +1,8 @@
-import { type Exchange, exchangesOf, isOpenAt, outlineOf } from "../model/exchanges.ts";
+import { lacksDeadline } from "../exit/deadline.ts";
+import { durationOf, type Exchange, exchangesOf, openAtSignal, outlineOf } from "../model/exchanges.ts";
 import {
+  blocked,
+  type Evidence,
   fail,
   inconclusive,
   notFound,
@@ -7,14 +10,19 @@ import {
   pass,
   type Rule,
   stopIn,
+  timelineOf,
   type Verdict,
   warn,
 } from "../model/rule.ts";
 import type { Settings } from "../model/settings.ts";
 import type { Stop } from "../model/stop.ts";
 import { count, formatDuration } from "../model/words.ts";
+import { judgeHolder } from "../traffic/occupancy.ts";
+import { servedUntil } from "../traffic/probes.ts";
+import { drain, stuck } from "../traffic/scenarios.ts";
+import { DISTINCT_MS, finalDrain } from "../traffic/work.ts";
 import { UPGRADED } from "./client.ts";
-import { openSockets } from "./scenario.ts";
+import { CONTROL_ID, openSockets, SETTLE_MS, socketControl } from "./scenario.ts";
 
 /** What `ws` reports for a Close frame that carries no code. */
 const NO_CODE = 1005;
@@ -35,6 +43,10 @@ const causes = {
     cause: "Nothing closes the sockets, and the drain waits for them.",
     fix: "Keep a set of open sockets, and send each a Close frame with 1001 when the drain begins.",
   },
+  "waits-for-peer": {
+    cause: "The exit waits for each peer to answer its Close frame, and a peer that has lost its network never does.",
+    fix: "Give peers a second to answer, and then destroy their sockets.",
+  },
   "odd-code": {
     cause: "Clients may take this code for an error, and not reconnect.",
     fix: "Close with 1001 (going away) or 1012 (restarting).",
@@ -45,7 +57,9 @@ type Verdicts = Verdict<keyof typeof causes>;
 function explainAbsence(stop: Stop, { hints }: Settings): Verdicts {
   const tried = exchangesOf(stop.timeline, "websocket-search");
   const dropped = tried.find(({ status }) => status === UPGRADED);
-  const closes = dropped && `${dropped.path} upgrades, but closes the socket before the signal. It may want a login.`;
+  const closes =
+    dropped &&
+    `${dropped.path} upgrades, but closes the socket before the signal. It may want a login: see --ws-message and --ws-protocol.`;
   if (!hints.ws)
     return notFound("WebSocket", closes ?? "No WebSocket was found on the usual paths. Name one with --ws PATH.");
   const status = tried.find((attempt) => attempt.status !== undefined)?.status;
@@ -64,35 +78,80 @@ function judgeMissing(stop: Stop, missing: readonly Exchange[], first: Exchange,
   return fail(cause, `${share}. They were dropped ${formatDuration(heldMs)} after ${stop.signal.signal}.`, proof);
 }
 
+function isPolite({ goodbye }: Exchange): boolean {
+  return goodbye !== undefined && POLITE_CODES.includes(goodbye.code ?? NO_CODE);
+}
+
+function closedWithoutSignal(evidence: Evidence): Exchange | undefined {
+  const control = timelineOf(evidence, { id: CONTROL_ID });
+  const first =
+    control && exchangesOf(control).find((socket) => socket.status === UPGRADED && durationOf(socket) > SETTLE_MS);
+  return first?.outcome === "abandoned" ? undefined : first;
+}
+
+function heldByMutePeer(stop: Stop | undefined): Exchange | undefined {
+  return stop?.killed ? openAtSignal(stop.timeline, "websocket-mute")[0] : undefined;
+}
+
+function judgeSockets(evidence: Evidence, stop: Stop, sockets: readonly Exchange[], sample: Exchange): Verdicts {
+  const timedOut = closedWithoutSignal(evidence);
+  if (timedOut) {
+    return inconclusive(
+      `Sockets on ${sample.path} close after ${formatDuration(durationOf(timedOut))} even without a signal. They may need --ws-message.`,
+    );
+  }
+  const drained = finalDrain(evidence);
+  if (stop.killed && drained?.killed && servedUntil(drained) && lacksDeadline(evidence) && !sockets.some(isPolite))
+    return blocked("exit/deadline");
+  const missing = sockets.filter(({ goodbye }) => !goodbye);
+  if (missing[0]) return judgeMissing(stop, missing, missing[0], sockets.length);
+  const mute = heldByMutePeer(stop);
+  // A server that never gives up on anything is reported by the rules about the exit.
+  if (mute && stopIn(evidence, stuck)?.killed === false && finalDrain(evidence)?.killed === false) {
+    return judgeHolder(stop, mute, "waits-for-peer");
+  }
+  const odd = sockets.find((socket) => !isPolite(socket));
+  if (odd)
+    return warn("odd-code", `WebSockets on ${odd.path} were closed with code ${odd.goodbye?.code}.`, [
+      ...odd.events,
+      ...stop.events,
+    ]);
+  const code = sample.goodbye?.code ?? NO_CODE;
+  return pass(
+    `All ${count(sockets.length, "socket")} on ${sample.path} got a Close frame, with ${code === NO_CODE ? "no code" : code}.`,
+  );
+}
+
 export const closeFrame: Rule<keyof typeof causes> = {
   id: "websocket/close-frame",
   requirement: "Every open WebSocket gets a Close frame, with 1000, 1001, 1012, 1013 or no code.",
   method:
-    "gskit opens dozens of sockets on the --ws route, or on the first usual path that upgrades, and holds no request, which would buy the frames time to get out. Another close code is a warning.",
+    "gskit opens dozens of sockets on the --ws route, or on the first usual path that upgrades, and holds no request, which would buy the frames time to get out. One more peer never answers its frame, and must not cost a SIGKILL. Another close code is a warning.",
   causes,
   blockedBy: ["signal/forwarded", "http/in-flight"],
   scenarios: () => [openSockets],
+  followUp(evidence) {
+    const stop = stopIn(evidence, openSockets);
+    if (!stop || heldByMutePeer(stop)) return stop ? [stuck, drain] : [];
+    const unexplained = openAtSignal(stop.timeline, "websocket").find(
+      (socket) =>
+        !isPolite(socket) && socket.endedAt > stop.deliveredAt + 20 && socket.endedAt < stop.endedAt - DISTINCT_MS,
+    );
+    return unexplained ? [socketControl(durationOf(unexplained))] : [];
+  },
 
   judge(evidence) {
     const stop = stopIn(evidence, openSockets);
     if (!stop) return notRecorded;
-    const sockets = exchangesOf(stop.timeline, "websocket", "websocket-search").filter(
-      (socket) => socket.status === UPGRADED && isOpenAt(socket, stop.signal.at),
+    const sockets = openAtSignal(stop.timeline, "websocket", "websocket-search").filter(
+      ({ status }) => status === UPGRADED,
     );
     const [sample] = sockets;
     if (!sample) return explainAbsence(stop, evidence.settings);
 
-    const missing = sockets.filter(({ goodbye }) => !goodbye);
-    if (missing[0]) return judgeMissing(stop, missing, missing[0], sockets.length);
-    const odd = sockets.find(({ goodbye }) => !POLITE_CODES.includes(goodbye?.code ?? NO_CODE));
-    if (odd)
-      return warn("odd-code", `WebSockets on ${odd.path} were closed with code ${odd.goodbye?.code}.`, [
-        ...odd.events,
-        ...stop.events,
-      ]);
-    const code = sample.goodbye?.code ?? NO_CODE;
-    return pass(
-      `All ${count(sockets.length, "socket")} on ${sample.path} got a Close frame, with ${code === NO_CODE ? "no code" : code}.`,
-    );
+    return {
+      ...judgeSockets(evidence, stop, sockets, sample),
+      found: `WebSocket on ${sample.path.replace(/\?.*/, "")}`,
+    };
   },
 };

@@ -1,9 +1,10 @@
 import type { Scenario, Stage } from "../model/scenario.ts";
 import { within } from "../model/waiting.ts";
-import { hinted, type Request, unhinted, withHeaders } from "../traffic/request.ts";
-import { openSocket, UPGRADED } from "./client.ts";
+import { hinted, unhinted } from "../traffic/request.ts";
+import { type OpenSocket, openSocket, type SocketRequest, UPGRADED } from "./client.ts";
 
-export const USUAL_PATHS: readonly string[] = [
+const SOCKET_IO_QUERY = "?EIO=4&transport=websocket";
+const USUAL_PATHS = [
   "/ws",
   "/websocket",
   "/socket",
@@ -14,49 +15,73 @@ export const USUAL_PATHS: readonly string[] = [
   "/graphql",
   "/socket/websocket?vsn=2.0.0",
   "/live/websocket?vsn=2.0.0",
-  "/socket.io/?EIO=4&transport=websocket",
+  `/socket.io/${SOCKET_IO_QUERY}`,
 ];
 /** With only a few, frames that nobody awaits get out by luck. */
 const SOCKETS = 48;
 const HANDSHAKE_LIMIT_MS = 2500;
 /** Long enough for a handler to register the socket, or to drop one that it does not want. */
-const SETTLE_MS = 250;
+export const SETTLE_MS = 250;
 
-function candidates({ settings }: Stage): Request[] {
-  const purpose = "websocket-search";
-  const requests = settings.hints.ws
-    ? [hinted(settings, purpose, settings.hints.ws)]
-    : USUAL_PATHS.map((path) => unhinted(settings, purpose, { method: "GET", path }));
-  // Some servers insist on their own origin, and others on none or one from a list.
-  return requests.flatMap((request) =>
-    request.headers.origin ? [request] : [request, withHeaders(request, { origin: `http://${request.headers.host}` })],
-  );
+/** graphql-ws accepts any socket, and then closes those that do not introduce themselves. */
+const GRAPHQL = { protocols: ["graphql-transport-ws"], messages: ['{"type":"connection_init"}'] };
+
+function candidates({ settings }: Stage): SocketRequest[] {
+  const { ws, wsProtocols = [], wsMessages = [] } = settings.hints;
+  const paths = ws ? [ws.path.replace(/(?<=\/socket\.io)\/?$/, `/${SOCKET_IO_QUERY}`)] : USUAL_PATHS;
+  return paths.flatMap((path) => {
+    const request = (ws ? hinted : unhinted)(settings, "websocket-search", { method: "GET", path });
+    const { "sec-websocket-protocol": fromHeader, ...headers } = request.headers;
+    const given = {
+      protocols: [...new Set([...wsProtocols, ...(fromHeader?.split(/\s*,\s*/) ?? [])])],
+      messages: wsMessages,
+    };
+    const talks = path.endsWith("/graphql") && given.protocols.length === 0 ? [GRAPHQL, given] : [given];
+    // Some servers insist on their own origin, and others on none or one from a list.
+    const variants = headers.origin ? [headers] : [headers, { ...headers, origin: `http://${headers.host}` }];
+    return talks.flatMap((talk) => variants.map((variant) => ({ ...request, ...talk, headers: variant })));
+  });
 }
 
-async function findWebSocket(stage: Stage): Promise<Request | undefined> {
-  const requests = candidates(stage);
-  const calls = await Promise.all(requests.map((request) => openSocket(stage, request)));
+async function openAll(stage: Stage, requests: readonly SocketRequest[]): Promise<OpenSocket[]> {
+  const sockets = await Promise.all(requests.map((request) => openSocket(stage, request)));
+  const calls = sockets.map(({ call }) => call);
   await within(HANDSHAKE_LIMIT_MS, Promise.all(calls.map(({ answered }) => answered)));
-  const upgraded = calls.filter(({ status }) => status === UPGRADED);
-  if (upgraded.length > 0) await within(SETTLE_MS, Promise.all(upgraded.map(({ ended }) => ended)));
-  const found = upgraded.find(({ isOpen }) => isOpen);
-  // Those that opened stay open: hanging up on a server is a stimulus of its own.
-  for (const call of calls) if (call.status === undefined) call.close("abandoned");
-  return found && requests[calls.indexOf(found)];
+  for (const call of calls) if (call.status !== UPGRADED) call.close("abandoned");
+  await within(SETTLE_MS, Promise.all(calls.map(({ ended }) => ended)));
+  return sockets;
 }
 
 /** Dozens of sockets are open and no request is, since a request would buy the frames time. */
 export const openSockets: Scenario = {
   id: "websockets",
   async prepare(stage) {
-    const request = await findWebSocket(stage);
+    const requests = stage.endpoint.protocol === "http/1.1" ? candidates(stage) : [];
+    const tried = await openAll(stage, requests);
+    const request = requests[tried.findIndex(({ call }) => call.isOpen)];
     if (!request) return async () => {};
+    // A server may take a socket on any path, and then drop the strangers by itself.
+    for (const { call } of tried) if (call.request !== request) call.close("abandoned");
 
-    const opening = Array.from({ length: SOCKETS }, () => openSocket(stage, { ...request, purpose: "websocket" }));
-    const calls = await Promise.all(opening);
-    await within(HANDSHAKE_LIMIT_MS, Promise.all(calls.map(({ answered }) => answered)));
-    for (const call of calls) if (call.status === undefined) call.close("abandoned");
-    await within(SETTLE_MS, stage.over);
-    return async () => {};
+    const crowd = Array.from({ length: SOCKETS }, () => ({ ...request, purpose: "websocket" }));
+    const mute = { ...request, purpose: "websocket-mute", label: "a peer that never answers its Close frame" };
+    const [silent] = await openAll(stage, [mute, ...crowd]);
+    silent?.fallSilent();
+    return () => stage.over.then(() => silent?.call.close("abandoned"));
   },
 };
+
+export const CONTROL_ID = "websocket-control";
+
+/** The same sockets with no signal, to see whether an idle or login timeout closes them anyway. */
+export function socketControl(livedMs: number): Scenario {
+  return {
+    id: CONTROL_ID,
+    endsEarly: true,
+    async prepare(stage) {
+      const open = (await openAll(stage, candidates(stage))).find(({ call }) => call.isOpen);
+      if (open) await within(livedMs + 500, open.call.ended);
+      return undefined;
+    },
+  };
+}

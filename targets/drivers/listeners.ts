@@ -21,6 +21,9 @@ export function portsOf(listeners: readonly Listener[]): number[] {
   return [...new Set(listeners.map(({ port }) => port))].sort((a, b) => a - b);
 }
 
-export function describePorts(ports: readonly number[]): string {
+export function describeListeners(listeners: readonly Listener[]): string {
+  const ports = portsOf(listeners).map(
+    (port) => `${port}${listeners.some((each) => each.port === port && !each.loopback) ? "" : " (loopback only)"}`,
+  );
   return ports.length === 0 ? "It listens on no port." : `It listens on ${ports.join(", ")}.`;
 }

@@ -1,5 +1,4 @@
 import { once } from "node:events";
-import { Server } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { WebSocket } from "ws";
 import type { Service } from "./service.ts";
@@ -15,7 +14,10 @@ export interface Shutdown {
   /** How long the drain may take. With the delay, keep it below the platform's grace period. */
   readonly timeoutMs: number;
   stopAccepting(): void;
+  dropSilentConnections(): unknown;
+  endStreams(): void;
   finishRequests(): Promise<unknown>;
+  finishSessions(): Promise<unknown>;
   closeWebSockets(): Promise<unknown>;
   onDrained(): void;
   onTimeout(): void;
@@ -27,14 +29,21 @@ export async function closeWebSocket(socket: WebSocket, code: number = GOING_AWA
   await Promise.race([Promise.allSettled([once(socket, "close")]), sleep(CLOSE_REPLY_MS)]);
 }
 
-export function gracefulShutdown({ server, connections, webSockets }: Service): Shutdown {
+export function gracefulShutdown({ front, connections, sessions, streams, webSockets }: Service): Shutdown {
   return {
     signals: ["SIGTERM", "SIGINT"],
     lameDuckMs: Number(process.env.LAME_DUCK_MS ?? 0),
     timeoutMs: Number(process.env.SHUTDOWN_TIMEOUT_MS ?? 3000),
-    // Not http.Server's own close, which also cuts responses that a slow client is still reading.
-    stopAccepting: () => void Server.prototype.close.call(server),
+    // A plain listener: http.Server's own close also cuts responses that a slow client is still reading.
+    stopAccepting: () => void front.listener.close(),
+    dropSilentConnections: () => [...front.silent].map((socket) => socket.destroy()),
+    endStreams: () => streams.end("sse", "mcp", "grpc"),
     finishRequests: () => connections.drain(),
+    // Closing a session sends GOAWAY, and waits for its streams.
+    finishSessions: () =>
+      Promise.all(
+        [...sessions].map((session) => new Promise<void>((resolve) => session.once("close", resolve).close())),
+      ),
     closeWebSockets: () => Promise.all([...webSockets.clients].map((socket) => closeWebSocket(socket))),
     // Explicit, so that a forgotten timer or pool cannot keep the process alive.
     onDrained: () => process.exit(0),
@@ -53,7 +62,13 @@ export function shutDownOnSignal(shutdown: Shutdown): void {
     await sleep(shutdown.lameDuckMs);
     setTimeout(shutdown.onTimeout, shutdown.timeoutMs);
     shutdown.stopAccepting();
-    await Promise.all([shutdown.finishRequests(), shutdown.closeWebSockets()]);
+    shutdown.endStreams();
+    await Promise.all([
+      shutdown.dropSilentConnections(),
+      shutdown.finishRequests(),
+      shutdown.finishSessions(),
+      shutdown.closeWebSockets(),
+    ]);
     shutdown.onDrained();
   };
   for (const signal of shutdown.signals) process.on(signal, onSignal);

@@ -26,7 +26,9 @@ function promisedPorts({ Config }: ImageInspectInfo, { port, env }: ContainerOpt
   const ports = [fromEnv, ...exposed]
     .map(Number)
     .filter((number) => Number.isInteger(number) && number > 0 && number < 65_536);
-  return [...new Set(ports)].slice(0, MOST_DECLARED_PORTS).map((servicePort) => ({ servicePort, origin: "declared" }));
+  return [...new Set(ports)]
+    .slice(0, MOST_DECLARED_PORTS)
+    .map((servicePort) => ({ servicePort, origin: "declared", preferred: servicePort === Number(fromEnv) }));
 }
 
 export class ContainerDriver implements Driver {

@@ -1,15 +1,15 @@
 import { RunError } from "../../../suites/model/errors.ts";
 import { type Address, StartAgain } from "../../../suites/model/target.ts";
-import { describePorts, type Listener, portsOf } from "../listeners.ts";
+import { describeListeners, type Listener, portsOf } from "../listeners.ts";
 
 /** An entrypoint may run a server on loopback for a moment, to set up its data. */
-const LOOPBACK_PATIENCE_MS = { promised: 3000, unknown: 8000 };
+const LOOPBACK_PATIENCE_MS = { promised: 2000, unknown: 4000 };
 /** Promised ports may open late. Restarting to publish another would interrupt a boot for nothing. */
 const REPUBLISH_PATIENCE_MS = { promised: 8000, unknown: 0 };
 /** The last resort, in an image that declares no port and cannot be looked into. */
 const GUESSES = [80, 3000, 4000, 5000, 8000, 8080, 8081, 8888, 9000];
 
-export type PromisedPort = Pick<Address, "servicePort" | "origin">;
+export type PromisedPort = Pick<Address, "servicePort" | "origin" | "preferred">;
 
 export interface PortView {
   readonly promised: readonly PromisedPort[];
@@ -52,7 +52,7 @@ export class PortSearch {
 
   async describe(): Promise<string> {
     const listeners = await this.#view.listeners();
-    return listeners ? describePorts(portsOf(listeners)) : "";
+    return listeners ? describeListeners(listeners) : "";
   }
 
   get #kind(): "promised" | "unknown" {

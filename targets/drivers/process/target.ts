@@ -7,7 +7,7 @@ import { RunError } from "../../../suites/model/errors.ts";
 import type { ProcessInfo, Recorder } from "../../../suites/model/events.ts";
 import type { Address, Target } from "../../../suites/model/target.ts";
 import { within } from "../../../suites/model/waiting.ts";
-import { describePorts, portsOf } from "../listeners.ts";
+import { describeListeners, type Listener, portsOf } from "../listeners.ts";
 import { logSink } from "../log-sink.ts";
 import { listenersOwnedBy, pidsWithVariable } from "../proc.ts";
 import { PS_COLUMNS, parseProcessTable } from "../process-table.ts";
@@ -86,13 +86,13 @@ export class ProcessTarget implements Target {
     for (const pid of await pidsWithVariable(this.#marker)) sendSignal(pid, "SIGKILL");
   }
 
-  async #listeningPorts(): Promise<number[]> {
-    return portsOf(await listenersOwnedBy([this.#pid, ...(await pidsWithVariable(this.#marker))]));
+  async #listeners(): Promise<Listener[]> {
+    return listenersOwnedBy([this.#pid, ...(await pidsWithVariable(this.#marker))]);
   }
 
   async addresses(): Promise<Address[]> {
     const { ports, search } = this.#launch;
-    const seen = search ? await this.#listeningPorts() : [];
+    const seen = search ? portsOf(await this.#listeners()) : [];
     return [...new Set([...ports, ...seen])].flatMap((port) =>
       LOOPBACK_HOSTS.map(
         (host): Address => ({ host, port, servicePort: port, origin: ports.includes(port) ? "given" : "seen" }),
@@ -101,7 +101,7 @@ export class ProcessTarget implements Target {
   }
 
   async describeListeners(): Promise<string> {
-    return process.platform === "linux" ? describePorts(await this.#listeningPorts()) : "";
+    return process.platform === "linux" ? describeListeners(await this.#listeners()) : "";
   }
 
   async signal(name: string): Promise<void> {

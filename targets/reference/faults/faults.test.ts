@@ -1,9 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { failing } from "../../../scripts/testing/expected.ts";
-import { FAULTY, HINTS, QUICK, REFERENCE, testWith } from "../../../scripts/testing/gskit.ts";
+import { EVERY_HINT, FAULTY, HINTS, QUICK, REFERENCE, testWith } from "../../../scripts/testing/gskit.ts";
 import { lacks } from "../../../scripts/testing/needs.ts";
 import { rules } from "../../../suites/index.ts";
 import { faults } from "./faults.ts";
+
+const skipped = (...ids) => Object.fromEntries(ids.map((id) => [id, "skip"]));
 
 // For each fault: the statuses other than `pass`, and the cause that the advice names.
 const expected = {
@@ -14,19 +16,48 @@ const expected = {
   "cancels-requests": [failing("http/in-flight"), "cancelled"],
   "empty-responses": [failing("http/in-flight"), "cancelled"],
   "late-503": [{ "http/in-flight": "warn" }, "unavailable"],
-  "keeps-accepting": [{ "http/new-connections": "fail" }, "keeps-serving"],
+  "keeps-accepting": [
+    {
+      "http/new-connections": "fail",
+      ...skipped(
+        "http/upload",
+        "http/download",
+        "http/keep-alive",
+        "http/slow-client",
+        "sse/end",
+        "mcp/end",
+        "http2/goaway",
+        "grpc/drain",
+      ),
+    },
+    "keeps-serving",
+  ],
   "stalls-connections": [{ "http/new-connections": "fail" }, "stalled"],
   "no-close-frame": [{ "websocket/close-frame": "fail" }, "dropped"],
   "close-frames-not-awaited": [{ "websocket/close-frame": "fail" }, expect.stringMatching(/dropped|not-awaited/)],
   "websockets-left-open": [{ "websocket/close-frame": "fail" }, "dropped"],
   "odd-close-code": [{ "websocket/close-frame": "warn" }, "odd-code"],
+  "waits-for-every-peer": [{ "websocket/close-frame": "fail" }, "waits-for-peer"],
   "ignores-second-signal": [{ "signal/second": "fail" }, "swallowed"],
   "only-sigint-forces": [{ "signal/second": "warn" }, "only-interrupt"],
   "handler-used-once": [{ "signal/second": "fail" }, "swallowed"],
   "no-deadline": [{ "exit/deadline": "fail" }, "no-deadline"],
-  "never-exits": [{ "exit/prompt": "fail", "exit/deadline": "skip", "exit/status": "skip" }, "never-exits"],
+  "never-exits": [{ ...failing("exit/prompt"), "exit/deadline": "skip" }, "never-exits"],
   lingers: [{ "exit/prompt": "warn" }, "lingers"],
   "error-status": [{ "exit/status": "warn" }, "misleading"],
+  "drops-uploads": [{ "http/upload": "fail" }, "dropped"],
+  "cuts-downloads": [{ "http/download": "fail" }, "cut"],
+  "sweeps-idle-once": [{ "http/keep-alive": "warn" }, "kept"],
+  "waits-for-silent": [{ "http/slow-client": "warn" }, "silent"],
+  "waits-for-half-head": [{ "http/slow-client": "warn" }, "half-head"],
+  "endless-sse": [{ "sse/end": "warn" }, "endless"],
+  "cuts-sse": [{ "sse/end": "warn" }, "cut"],
+  "endless-mcp": [{ "mcp/end": "warn" }, "endless"],
+  "mcp-without-result": [{ "mcp/end": "warn" }, "unanswered"],
+  "no-goaway": [{ "http2/goaway": "warn" }, "untracked"],
+  "forgets-http2": [{ "http2/goaway": "fail" }, "not-awaited"],
+  "endless-grpc": [{ "grpc/drain": "warn" }, "endless"],
+  "cancels-grpc": [{ "grpc/drain": "fail" }, "cancelled"],
 };
 
 // A process is not PID 1, so a signal with no handler kills it.
@@ -53,18 +84,20 @@ describe.for(ways)("$way", ({ skip, reach }) => {
   const target = (image, script) => (reach ? ["--reach", reach, "--image", image] : ["--", "node", script]);
 
   test.skipIf(skip).concurrent.for([
-    { name: "with hints", flags: [...HINTS, "--shutdown-timeout", "3s"] },
-    { name: "with none", flags: [] },
-  ])("the reference passes every rule $name", async ({ flags }, { expect }) => {
+    { name: "with every hint", flags: [...EVERY_HINT, "--shutdown-timeout", "3s"], passes: 16, starts: 8 },
+    { name: "with the core hints", flags: HINTS, passes: 15, starts: 5 },
+    { name: "with none", flags: [], passes: 15, starts: 5 },
+  ])("the reference passes every rule $name", async ({ flags, passes, starts }, { expect }) => {
     const { others, code, stderr, result } = await testWith([...flags, ...target("gskit-test/reference", REFERENCE)]);
     expect(others, stderr).toEqual({});
     expect(code).toBe(0);
-    expect(result.runs.length).toBeLessThanOrEqual(5);
+    expect(result.rules.filter(({ status }) => status === "pass")).toHaveLength(passes);
+    expect(result.runs.length, stderr).toBeLessThanOrEqual(starts);
   });
 
   test.skipIf(skip).concurrent.for(Object.keys(faults))("%s", async (fault, { expect }) => {
     const [statuses, cause] = (!reach && asProcess[fault]) || expected[fault];
-    const args = [...QUICK, ...HINTS, "--env", `FAULT=${fault}`, ...target("gskit-test/faulty", FAULTY)];
+    const args = [...QUICK, ...EVERY_HINT, "--env", `FAULT=${fault}`, ...target("gskit-test/faulty", FAULTY)];
     const { others, code, stderr, result } = await testWith(args);
     expect(others, stderr).toEqual(statuses);
     expect(result.rules.find(({ advice }) => advice)?.advice.id, stderr).toEqual(cause);

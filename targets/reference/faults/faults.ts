@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { closeWebSocket } from "../shutdown.ts";
 import { answerInFlight, type Change, nothing, until } from "./change.ts";
+import { connectionFaults } from "./connection-faults.ts";
 
 const answerAtOnce =
   (status: number): Change =>
@@ -25,9 +26,9 @@ export const faults: Record<string, Change> = {
     stopAccepting: nothing,
     finishRequests: () => until(() => connections.inFlight.length === 0),
   }),
-  "stalls-connections": ({ server }) => ({
+  "stalls-connections": ({ front }) => ({
     stopAccepting: () =>
-      void server.removeAllListeners("connection").on("connection", (socket) => socket.on("error", nothing)),
+      void front.listener.removeAllListeners("connection").on("connection", (socket) => socket.on("error", nothing)),
   }),
 
   "no-close-frame": () => ({ closeWebSockets: nothing }),
@@ -41,6 +42,11 @@ export const faults: Record<string, Change> = {
     closeWebSockets: () => Promise.all([...webSockets.clients].map((socket) => closeWebSocket(socket, 1011))),
   }),
 
+  "waits-for-every-peer": ({ webSockets, connections }, good) => ({
+    closeWebSockets: () => good.closeWebSockets().then(() => until(() => webSockets.clients.size === 0)),
+    onTimeout: () => connections.inFlight.map((response) => response.destroy()),
+  }),
+
   "ignores-second-signal": () => ({ onSecondSignal: nothing }),
   "only-sigint-forces": () => ({ onSecondSignal: (signal) => signal === "SIGINT" && process.exit(1) }),
   // Fatal under an init, and ignored as PID 1.
@@ -52,9 +58,9 @@ export const faults: Record<string, Change> = {
   }),
 
   "no-deadline": () => ({ timeoutMs: 3_600_000 }),
-  "never-exits": ({ server }) => {
+  "never-exits": ({ connections }) => {
     setInterval(nothing, 1000);
-    return { onDrained: nothing, onTimeout: () => server.closeAllConnections() };
+    return { onDrained: nothing, onTimeout: () => connections.inFlight.map((response) => response.destroy()) };
   },
   lingers: (_service, good) => {
     let drained = false;
@@ -67,4 +73,6 @@ export const faults: Record<string, Change> = {
     };
   },
   "error-status": () => ({ onDrained: () => process.exit(1) }),
+
+  ...connectionFaults,
 };

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { closeWebSocket } from "../shutdown.ts";
-import { answerInFlight, type Change, intercept } from "./change.ts";
+import { answerInFlight, type Change, intercept, until } from "./change.ts";
 
 const closeWith =
   (code: number | undefined): Change =>
@@ -54,6 +54,43 @@ export const lookalikes: Record<string, Change> = {
     },
   }),
 
+  "answers-idle-once-more": ({ connections, server }) => ({
+    // It never closes an idle connection under a client's feet, and does not wait for one either.
+    async finishRequests(): Promise<void> {
+      server.prependListener("request", (_request, response) => response.setHeader("connection", "close"));
+      await until(() => connections.inFlight.length === 0);
+    },
+  }),
+  "two-goaways": ({ sessions }, good) => ({
+    async finishSessions(): Promise<unknown> {
+      for (const session of sessions) session.goaway(0, 2 ** 31 - 1);
+      await sleep(100);
+      return good.finishSessions();
+    },
+  }),
+
+  "http2-only": ({ server }) => {
+    server.removeAllListeners("connection").on("connection", (socket) => socket.destroy());
+    return {};
+  },
+  "grpc-only": (service) => {
+    service.http2.prependListener("stream", (_stream, headers) => {
+      if (!headers["content-type"]?.startsWith("application/grpc")) headers[":path"] = "/not-grpc";
+      headers["content-type"] = "application/grpc";
+    });
+    service.server.removeAllListeners("connection").on("connection", (socket) => socket.destroy());
+    return {};
+  },
+  "wants-a-login": ({ webSockets }) => {
+    webSockets.on("connection", (socket) => {
+      const impatience = setTimeout(() => socket.close(4401), 100);
+      socket.on(
+        "message",
+        (message) => socket.protocol === "chat.v2" && `${message}` === "let me in" && clearTimeout(impatience),
+      );
+    });
+    return {};
+  },
   "ignores-bodies": ignoreBodies(/./),
   "reads-only-forms": ignoreBodies(/json/),
   "read-timeout": (service) => {

@@ -3,7 +3,7 @@ import { type Exchange, exchangesOf } from "../model/exchanges.ts";
 import { type Evidence, timelineOf } from "../model/rule.ts";
 import type { Scenario } from "../model/scenario.ts";
 import { within } from "../model/waiting.ts";
-import { holdForEver } from "../traffic/hold.ts";
+import { holdForEver } from "./hold.ts";
 
 const ID = "stuck-control";
 

@@ -1,0 +1,7 @@
+export function getServerSideProps() {
+  return new Promise(() => {});
+}
+
+export default function Hang() {
+  return null;
+}

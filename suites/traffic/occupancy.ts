@@ -1,0 +1,78 @@
+import { type Exchange, lastEnd, nameOf, openAtSignal, outlineOf } from "../model/exchanges.ts";
+import { allStops, type Evidence, fail, stopIn, type Verdict, warn } from "../model/rule.ts";
+import { alone, type Scenario } from "../model/scenario.ts";
+import type { Stop } from "../model/stop.ts";
+import { capitalise, formatDuration } from "../model/words.ts";
+import { LINGER_LIMIT_MS, lingerOf } from "./linger.ts";
+import { lastServedAt, servedUntil } from "./probes.ts";
+import { stuck } from "./scenarios.ts";
+import { DISTINCT_MS, finalDrain, timedWork } from "./work.ts";
+
+/** The start that connections share when all that they can do to each other is delay the exit. */
+export const OCCUPANTS = "occupants";
+/** More than Go's polling delay. */
+const LATE_MS = 600;
+/** A server that was not waiting for some work exits within this time of the rest. */
+const ALONE_MS = 100;
+
+/** The quickest that one signal ever ended the server: any lame-duck delay and fixed sleep, and no more. */
+export function quickestExitMs(evidence: Evidence): number {
+  return Math.min(...allStops(evidence).flatMap(({ signalledOnce, tookMs }) => (signalledOnce ? [tookMs] : [])));
+}
+
+/** When nothing of ours was work any longer. */
+function workDoneAt(stop: Stop): number {
+  // A hinted call that ends in an error may be a stream that was held to the deadline.
+  const finished = timedWork(stop).filter(
+    ({ outcome, hold, status = 0 }) => outcome === "complete" && (hold !== "slow" || status < 400),
+  );
+  return lastEnd(finished, servedUntil(stop) ? stop.signal.at : lastServedAt(stop));
+}
+
+/** Whether the server stayed longer than it does when its clients hang up. */
+export function exitWasHeld(evidence: Evidence, stop: Stop): boolean {
+  if (stop.killed) return true;
+  const drained = finalDrain(evidence);
+  const quickestMs = quickestExitMs(evidence);
+  const lateMs = stop.endedAt - workDoneAt(stop) - (drained ? lingerOf(drained).ms : 0);
+  if (Math.min(lateMs, stop.tookMs - quickestMs) > LINGER_LIMIT_MS) return true;
+  const deadlineMs = stopIn(evidence, stuck)?.tookMs ?? Infinity;
+  return lateMs > LATE_MS && Math.abs(stop.tookMs - deadlineMs) < DISTINCT_MS && deadlineMs > quickestMs + LATE_MS / 2;
+}
+
+export function isShared(stop: Stop): boolean {
+  return stop.timeline.scenarios.length > 1;
+}
+
+/** Of these connections, the one that outstayed the work longest in a start whose exit was held. */
+export function holderAmong(evidence: Evidence, stop: Stop, connections: readonly Exchange[]): Exchange | undefined {
+  const last = connections.find(({ endedAt }) => endedAt === lastEnd(connections, -Infinity));
+  return last && last.endedAt > workDoneAt(stop) + LATE_MS && exitWasHeld(evidence, stop) ? last : undefined;
+}
+
+/** Holding the exit until SIGKILL fails, and holding it until the server gives up warns. */
+export function judgeHolder<Cause extends string>(stop: Stop, holder: Exchange, cause: Cause): Verdict<Cause> {
+  const proof = [...outlineOf(holder), ...stop.events];
+  const held = `${capitalise(nameOf(holder))} kept it running`;
+  return stop.killed
+    ? fail(cause, `${held} until SIGKILL.`, proof)
+    : warn(cause, `${held} for ${formatDuration(stop.tookMs)} after ${stop.signal.signal}.`, proof);
+}
+
+/** Connections that were open at the end of a shared start may be innocent, so each suspect gets a start of its own. */
+export function splitSuspect(evidence: Evidence, scenario: Scenario, ...purposes: string[]): Scenario[] {
+  const stop = stopIn(evidence, scenario);
+  return stop && isShared(stop) && holderAmong(evidence, stop, openAtSignal(stop.timeline, ...purposes))
+    ? [alone(scenario)]
+    : [];
+}
+
+/** Work that the server overlooks still finishes, if something else keeps the process alive meanwhile. */
+export function wasSheltered(evidence: Evidence, stop: Stop, own: readonly Exchange[], ...kin: string[]): boolean {
+  const others = timedWork(stop).filter((work) => !own.includes(work) && !kin.includes(work.purpose));
+  return (
+    isShared(stop) &&
+    own.length > 0 &&
+    (exitWasHeld(evidence, stop) || lastEnd(others, -Infinity) > lastEnd(own, 0) - ALONE_MS)
+  );
+}

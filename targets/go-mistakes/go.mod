@@ -1,0 +1,3 @@
+module go-mistakes
+
+go 1.19
