@@ -5,6 +5,7 @@ import { rules } from "../suites/index.ts";
 import { judgeAll } from "./judge.ts";
 import { plan } from "./plan.ts";
 import { applySelection, overallVerdict } from "./policy.ts";
+import { combine } from "./repeat.ts";
 
 const check = (property) => fc.assert(property, { seed: 20_270_102, numRuns: 150 });
 const time = (min, max) => fc.integer({ min, max });
@@ -12,7 +13,25 @@ const statusesOf = (timelines) =>
   Object.fromEntries([...judgeAll(rules, evidence(timelines))].map(([id, { status }]) => [id, status]));
 
 const anyExchange = fc.record({
-  request: fc.constantFrom(SLOW, HANG, BODY, HEAD, { ...SLOW, purpose: "probe" }, { ...SLOW, purpose: "websocket" }),
+  request: fc.constantFrom(
+    SLOW,
+    HANG,
+    BODY,
+    HEAD,
+    { ...SLOW, purpose: "probe" },
+    ...[
+      "websocket",
+      "upload",
+      "download",
+      "keep-alive",
+      "silent",
+      "sse",
+      "mcp",
+      "h2-idle",
+      "h2-work",
+      "grpc-method",
+    ].map((purpose) => ({ ...SLOW, purpose })),
+  ),
   from: time(-500, 5000),
   lasts: time(0, 6000),
   status: fc.constantFrom(undefined, 101, 200, 404, 503),
@@ -43,7 +62,7 @@ test("whatever the target does, the plan ends and every failure has its cause an
             ),
           ),
         );
-        expect(timelines.length).toBeLessThan(25);
+        expect(timelines.length).toBeLessThan(35);
       }
       for (const rule of rules) {
         const { status, cause, evidence: proof } = rule.judge(evidence(timelines));
@@ -102,7 +121,7 @@ test("a server that dies at once is blamed once, and passes no rule about draini
 });
 
 test("no rule passes with nothing recorded", () => {
-  expect(new Set(Object.values(statusesOf([])))).toEqual(new Set(["inconclusive"]));
+  expect(new Set(Object.values(statusesOf([])))).toEqual(new Set(["inconclusive", "skip"]));
 });
 
 test("the longest scenario goes first", () => {
@@ -135,4 +154,16 @@ test("skipping a failing rule does not turn the rules behind it green", () => {
   expect(
     applySelection("exit/deadline", { status: "skip", summary: "", blockedBy: "http/in-flight" }, selection).status,
   ).toBe("inconclusive");
+});
+
+test("a rule that fails only sometimes fails, with its rate", () => {
+  const [pass, fail] = [
+    { status: "pass", summary: "Fine." },
+    { status: "fail", summary: "Lost." },
+  ];
+  expect(combine([pass, fail, pass, fail, pass])).toEqual({
+    status: "fail",
+    summary: "Failed 2 of 5 times. Lost.",
+    rate: { times: 2, of: 5 },
+  });
 });

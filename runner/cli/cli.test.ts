@@ -88,12 +88,36 @@ test.concurrent("--strict fails on a warning, here from an env file saved on Win
   expect([code, rule("exit/status").status, rule("signal/second").summary]).toEqual([1, "warn", "Not selected."]);
 });
 
+test.concurrent("--repeat catches a fault that shows only in some starts", async ({ expect }) => {
+  const seen = join(folder, "seen");
+  const script = `if [ -e ${seen} ]; then export FAULT=no-drain; fi; : >${seen}; exec node ${FAULTY}`;
+  const { code, rule } = await testWith(["--repeat", "3", "--only", "http/in-flight", "--", "sh", "-c", script]);
+  expect([code, rule("http/in-flight").rate]).toEqual([1, { times: 2, of: 3 }]);
+});
+
 test.concurrent("wrong hints are reported, and exit 3", async ({ expect }) => {
-  const { code, rule } = await testWith(["--slow", "/", "--hang", "/slow", "--ws", "/nope", "--", "node", REFERENCE]);
+  const others = ["--upload", "/nope", "--download", "/", "--sse", "/", "--mcp", "/nope", "--grpc", "no.Such/Method"];
+  const { code, rule } = await testWith([
+    ...others,
+    "--slow",
+    "/",
+    "--hang",
+    "/slow",
+    "--ws",
+    "/nope",
+    "--",
+    "node",
+    REFERENCE,
+  ]);
   expect(code).toBe(3);
   expect(rule("http/in-flight").summary).toContain("--slow / is not slow");
   expect(rule("exit/deadline").summary).toContain("--hang /slow does not hang");
   expect(rule("websocket/close-frame").summary).toContain("--ws /nope does not upgrade");
+  expect(rule("http/upload").summary).toContain("--upload /nope answers 404");
+  expect(rule("http/download").summary).toContain("--download / sends 3 bytes");
+  expect(rule("sse/end").summary).toContain("--sse / answers 200, but not with text/event-stream");
+  expect(rule("mcp/end").summary).toContain("--mcp /nope answers 404");
+  expect(rule("grpc/drain").summary).toContain("--grpc no.Such/Method answers UNIMPLEMENTED");
 });
 
 test.concurrent("credentials go only to hinted routes and reach no report, and a login wall is pointed out", async ({

@@ -99,3 +99,22 @@ test.for([
 ])("exit/status: %i after signal %i", ([code, stopSignalNumber, expected]) => {
   expect(status.judge(evidence([story("drain").exit(100, code)], { stopSignalNumber })).status).toBe(expected);
 });
+
+test("an exit after lost work is no clean drain", () => {
+  const timelines = [story("drain").exchange(SLOW, { to: 4000 }).exit(4120, 1)];
+  expect([prompt, status].map((rule) => rule.judge(evidence(timelines)).status)).toEqual([
+    "inconclusive",
+    "inconclusive",
+  ]);
+});
+
+test("two stuck bodies that end in turn suggest a read timeout, and are tried with no signal", () => {
+  const body = { ...BODY, purpose: "stuck" };
+  const endingAt = (first, second) =>
+    story("stuck")
+      .exchange(body, { from: -220, to: first })
+      .exchange(body, { to: second })
+      .exit(second + 120);
+  expect(deadline.followUp(evidence([endingAt(2780, 2900)]))).toHaveLength(1);
+  expect(deadline.followUp(evidence([endingAt(3000, 3001)]))).toHaveLength(0);
+});

@@ -39,6 +39,21 @@ describe("with no hint", () => {
     expect(dropped).toMatchObject({ status: "inconclusive", summary: expect.stringContaining("--slow") });
   });
 
+  test("a short timer fails, and a short deadline does not", () => {
+    const drained = drain().exchange(BODY, { released: 760, to: 765, status: 404 }).exit(1120);
+    const held = story("stuck")
+      .exchange({ ...BODY, purpose: "stuck" }, { to: 1000 })
+      .exit(1120);
+    expect(inFlight.followUp(evidence([drained, held])).map(({ id }) => id)).toEqual(["idle"]);
+    expect(judge(drained, held, story("idle").exit(1120)).cause).toBe("short-timer");
+    expect(judge(drained, held, story("idle").exit(120)).status).toBe("pass");
+  });
+
+  test("a body that times out with no signal too is not the shutdown's loss", () => {
+    const control = new Story("stuck-control").exchange({ ...BODY, purpose: "stuck" }, { to: 600 });
+    expect(judge(drain().exchange(BODY, { to: 600 }).exit(720), control).status).toBe("inconclusive");
+  });
+
   test("holding nothing passes nothing", () => {
     expect(judge(drain().exit(100)).status).toBe("inconclusive");
   });
@@ -52,6 +67,9 @@ describe("with --slow", () => {
   test.for([
     ["its usual answer", { to: 1900, status: 200 }, "pass", undefined],
     ["an answer of another length", { to: 1900, status: 200, bytes: 14 }, "pass", undefined],
+    ["an empty 204, at the signal", { to: 20, status: 204, bytes: 0 }, "fail", "cancelled"],
+    ["a redirect", { to: 1900, status: 302 }, "fail", "cancelled"],
+    ["an error in a 200", { to: 1900, status: 200, bytes: 60 }, "fail", "cancelled"],
     ["a complete 503", { to: 20, status: 503 }, "warn", "unavailable"],
     ["a 500", { to: 1900, status: 500 }, "fail", "cancelled"],
     ["an empty 200", { to: 20, status: 200, bytes: 0 }, "fail", "cancelled"],
@@ -78,6 +96,13 @@ describe("with --slow", () => {
   ])("a wrong hint is reported, not passed (%#)", ([baseline, words]) => {
     const verdict = judgeSlow(drain().exchange(BODY, { released: 760, to: 765, status: 404 }).exit(900), baseline);
     expect(verdict).toMatchObject({ status: "inconclusive", summary: expect.stringContaining(words) });
+  });
+
+  test("a changed body is not blamed on the shutdown when the route's bodies vary anyway", () => {
+    const changed = drain().exchange(SLOW, { to: 1900, status: 200, bytes: 60 }).exit(2000);
+    expect(inFlight.followUp(evidence([changed, usual()], { hints })).map(({ id }) => id)).toEqual(["slow-variety"]);
+    const varied = new Story("slow-variety").usual(SLOW, 2000, 200, 300);
+    expect(inFlight.judge(evidence([changed, usual(), varied], { hints })).status).toBe("pass");
   });
 
   test("a request that raced the listener's close is not held against the server", () => {

@@ -44,3 +44,11 @@ test("a lame-duck delay with no drain after it proves nothing", () => {
 test("a server that dies at once refuses everything, and earns nothing", () => {
   expect(statusOf(story("stuck").exchange(HANG, { to: 5 }).probes(10, 400, "refused").exit(400))).toBe("inconclusive");
 });
+
+test("a 503 from / alone is no refusal", () => {
+  const timelines = [stuck().probes(10, 3000, 404).probes(10, 3000, 503, "readiness"), idle(120)];
+  expect(statusOf(...timelines)).toBe("inconclusive");
+  expect(newConnections.judge(evidence(timelines, { hints: { slow: { method: "GET", path: "/slow" } } })).status).toBe(
+    "fail",
+  );
+});

@@ -46,15 +46,13 @@ const grpc: Dialect = {
     label: "a new call",
   }),
   route: (settings, purpose, { path }) => hintedCall(settings, purpose, path),
-  holdable: holdableCalls,
-  weakHold(settings, probe) {
-    const [path] = settings.hints.grpc ?? [];
-    return {
-      ...(path ? hintedCall(settings, probe.purpose, path) : probe),
-      label: "half a gRPC message",
-      hold: "half-message",
-    };
-  },
+  holdable: (settings, purpose) => [
+    ...holdableCalls(settings, purpose),
+    ...(settings.hints.grpc ?? []).map(
+      (path): Request => ({ ...hintedCall(settings, purpose, path), hold: "half-message" }),
+    ),
+  ],
+  weakHold: (_settings, probe) => ({ ...probe, label: "half a gRPC message", hold: "half-message" }),
   endless: (settings, purpose) => [healthWatch(settings, purpose)],
 };
 

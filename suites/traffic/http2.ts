@@ -58,10 +58,12 @@ function readResponse(stream: ClientHttp2Stream, call: Call, isGrpc: boolean): v
   stream.on("response", (fields) => {
     head = fields;
     if (isGrpc) onStatus(fields);
-    if (call.status === undefined && !(isGrpc && fields["content-type"]?.startsWith("application/grpc")))
+    if (call.status !== undefined) return;
+    if (!isGrpc || !fields["content-type"]?.startsWith("application/grpc"))
       call.onResponse(fields[":status"] ?? 0, fields);
+    else stream.on("trailers", onStatus).once("data", () => call.onStreaming());
   });
-  if (isGrpc) stream.on("trailers", onStatus).once("data", () => call.onStreaming());
+
   stream.on("data", (chunk: Buffer) => call.onData(chunk));
   stream.on("error", (error) => call.onBroken(error));
   const onEnd = (): void => {

@@ -53,7 +53,7 @@ export function holderAmong(evidence: Evidence, stop: Stop, connections: readonl
 /** Holding the exit until SIGKILL fails, and holding it until the server gives up warns. */
 export function judgeHolder<Cause extends string>(stop: Stop, holder: Exchange, cause: Cause): Verdict<Cause> {
   const proof = [...outlineOf(holder), ...stop.events];
-  const held = `${capitalise(nameOf(holder))} kept it running`;
+  const held = `${capitalise(holder.isStream && !holder.label ? `the stream on ${holder.path}` : nameOf(holder))} kept it running`;
   return stop.killed
     ? fail(cause, `${held} until SIGKILL.`, proof)
     : warn(cause, `${held} for ${formatDuration(stop.tookMs)} after ${stop.signal.signal}.`, proof);

@@ -12,7 +12,11 @@ const ANSWER_LIMIT_MS = 5000;
 /** Sends a whole request and waits for its end, hanging up after `limitMs`. */
 export async function ask(wire: Wire, request: Request, limitMs: number = ANSWER_LIMIT_MS): Promise<Call> {
   const { call } = send(wire, request);
-  await within(limitMs, call.ended);
+  // A gRPC call that goes on after its first message is a stream, and may never end.
+  const streamed = new Promise((resolve) => {
+    if (request.isGrpc) call.onBody = resolve;
+  }).then(() => within(250, call.ended));
+  await within(limitMs, Promise.race([call.ended, streamed]));
   call.close("abandoned");
   return call;
 }

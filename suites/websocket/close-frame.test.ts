@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { evidence, story } from "../../scripts/testing/story.ts";
+import { evidence, Story, story } from "../../scripts/testing/story.ts";
 import { closeFrame } from "./close-frame.ts";
 
 const SOCKET = { purpose: "websocket", method: "GET", path: "/ws" };
@@ -43,4 +43,11 @@ test("a socket that was closed before the signal earns nothing", () => {
     { to: -50, status: 101, goodbye: 1000 },
   );
   expect(closeFrame.judge(evidence([timeline.exit(120)], { hints })).status).toBe("inconclusive");
+});
+
+test("sockets that an idle timeout closes anyway are not held against the shutdown", () => {
+  const dropped = (timeline) => timeline.exchange(SOCKET, { to: 1500, status: 101, outcome: "cut" });
+  const stopped = dropped(story("websockets")).exit(3120);
+  expect(closeFrame.followUp(evidence([stopped])).map(({ id }) => id)).toEqual(["websocket-control"]);
+  expect(closeFrame.judge(evidence([stopped, dropped(new Story("websocket-control"))])).status).toBe("inconclusive");
 });

@@ -19,13 +19,13 @@ type app struct {
 
 func (a *app) routes() http.Handler {
 	mux := http.NewServeMux()
-	mux.HandleFunc("/{$}", home)
+	mux.HandleFunc("/", home)
 	mux.HandleFunc("/slow", slow)
 	mux.HandleFunc("/hang", hang)
-	mux.HandleFunc("POST /upload", upload)
-	mux.HandleFunc("GET /download", download)
-	mux.HandleFunc("GET /events", a.events)
-	mux.HandleFunc("GET /ws", a.websocket)
+	mux.HandleFunc("/upload", upload)
+	mux.HandleFunc("/download", download)
+	mux.HandleFunc("/events", a.events)
+	mux.HandleFunc("/ws", a.websocket)
 
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		a.handlers.Add(1)
@@ -94,7 +94,7 @@ func (a *app) events(w http.ResponseWriter, r *http.Request) {
 
 	for tick := 0; ; tick++ {
 		fmt.Fprintf(w, "data: %d\n\n", tick)
-		http.NewResponseController(w).Flush()
+		w.(http.Flusher).Flush()
 		select {
 		case <-ticker.C:
 		case <-closing:

@@ -1,10 +1,8 @@
 package main
 
 import (
-	"cmp"
 	"log"
 	"os"
-	"slices"
 	"time"
 )
 
@@ -32,7 +30,7 @@ var mistakes = []string{
 
 var (
 	mistake         = mistakeFromEnv()
-	port            = cmp.Or(os.Getenv("PORT"), "8080")
+	port            = env("PORT", "8080")
 	shutdownTimeout = durationFromEnv("SHUTDOWN_TIMEOUT", "3s")
 	lameDuck        = durationFromEnv("LAME_DUCK", "0")
 	grace           = durationFromEnv("GRACE", "10s")
@@ -41,14 +39,24 @@ var (
 // A misspelt mistake must not quietly run the correct form.
 func mistakeFromEnv() string {
 	name := os.Getenv("MISTAKE")
-	if name != "" && !slices.Contains(mistakes, name) {
-		log.Fatalf("MISTAKE: %q is not one of %v", name, mistakes)
+	for _, known := range append(mistakes, "") {
+		if name == known {
+			return name
+		}
 	}
-	return name
+	log.Fatalf("MISTAKE: %q is not one of %v", name, mistakes)
+	return ""
+}
+
+func env(name, fallback string) string {
+	if value := os.Getenv(name); value != "" {
+		return value
+	}
+	return fallback
 }
 
 func durationFromEnv(name, fallback string) time.Duration {
-	duration, err := time.ParseDuration(cmp.Or(os.Getenv(name), fallback))
+	duration, err := time.ParseDuration(env(name, fallback))
 	if err != nil {
 		log.Fatalf("%s: %v", name, err)
 	}

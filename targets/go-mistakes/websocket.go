@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"context"
 	"crypto/sha1"
 	"encoding/base64"
 	"encoding/binary"
@@ -27,7 +26,7 @@ func (a *app) websocket(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "expected a WebSocket handshake", http.StatusBadRequest)
 		return
 	}
-	conn, buffered, err := http.NewResponseController(w).Hijack()
+	conn, buffered, err := w.(http.Hijacker).Hijack()
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return
@@ -38,14 +37,22 @@ func (a *app) websocket(w http.ResponseWriter, r *http.Request) {
 	fmt.Fprintf(conn, "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"+
 		"Sec-WebSocket-Accept: %s\r\n\r\n", base64.StdEncoding.EncodeToString(accept[:]))
 
-	sendClose := sync.OnceFunc(func() {
-		// A peer that never answers must not hold up the exit.
-		conn.SetDeadline(time.Now().Add(time.Second))
-		io.WriteString(conn, closeGoingAway)
-	})
+	var once sync.Once
+	sendClose := func() {
+		once.Do(func() {
+			// A peer that never answers must not hold up the exit.
+			conn.SetDeadline(time.Now().Add(time.Second))
+			io.WriteString(conn, closeGoingAway)
+		})
+	}
 	if mistake != websocketsNeverClosed {
-		stop := context.AfterFunc(a.closing, sendClose)
-		defer stop()
+		go func() {
+			select {
+			case <-a.closing.Done():
+				sendClose()
+			case <-r.Context().Done():
+			}
+		}()
 	}
 
 	for {

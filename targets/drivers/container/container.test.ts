@@ -81,6 +81,19 @@ describe.skipIf(lacks("engine")).concurrent("in a container", () => {
     expect(await containersOf(running)).toEqual([]);
   });
 
+  test.for([
+    ["shell-form", "", /is enough/, []],
+    ["npm-start", "no-drain", /is not enough/, ["http/in-flight"]],
+  ])(
+    "behind %s, the server with fault %j is tried directly",
+    async ([name, fault, words, stillFailing], { expect }) => {
+      const { rule, stderr } = await testWith([...image(name), ...QUICK, "--env", `FAULT=${fault}`]);
+      const { summary, rules } = rule("signal/forwarded").afterFix;
+      expect(summary, stderr).toMatch(words);
+      expect(rules.filter(({ status }) => status === "fail").map(({ id }) => id)).toEqual(stillFailing);
+    },
+  );
+
   test("a name that is no image is wrong usage", async ({ expect }) => {
     expect((await gskit(["test", "--image", "My App"])).code).toBe(2);
   });

@@ -1,4 +1,5 @@
 import type { Socket } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import { endCall } from "../grpc.ts";
 import type { Service } from "../service.ts";
 import { type Change, intercept, nothing, until } from "./change.ts";
@@ -97,7 +98,7 @@ export const connectionFaults: Record<string, Change> = {
     return {
       finishSessions(): Promise<unknown> {
         void good.finishSessions();
-        return until(() => [...sessions].every((session) => plain.has(session)));
+        return sleep(50).then(() => until(() => [...sessions].every((session) => plain.has(session))));
       },
     };
   },

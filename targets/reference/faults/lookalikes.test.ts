@@ -11,6 +11,8 @@ const correct = [
   ["closes-with-1012"],
   ["closes-with-no-code"],
   ["polls-for-the-end"],
+  ["answers-idle-once-more"],
+  ["two-goaways"],
   ["answers-503-at-deadline", "--shutdown-timeout", "3s"],
 
   ["ignores-second-signal", "--second-signal", "ignored"],
