@@ -48,7 +48,7 @@ test.concurrent.for(rules.map(({ id }) => id))(
   "%s is explained, and has its entry in the docs",
   async (id, { expect }) => {
     expect((await gskit(["explain", id])).stdout).toMatch(/Holds .+Test .+Cause .+Fix /s);
-    expect(readFileSync("docs/rules.md", "utf8")).toContain(`### \`${id}\``);
+    expect(readFileSync("docs/rules.md", "utf8").match(/^### .*/gm)).toContain(`### \`${id}\``);
   },
 );
 

@@ -115,11 +115,11 @@ function judgeStuck(evidence: Evidence, stop: Stop, request: Exchange): Verdict<
   };
 }
 
-/** A server may drop a weak hold whenever it likes. Waiting for one until SIGKILL is another matter. */
+/** A weak hold earns no failure: nginx over TLS has a deadline for requests, and waits for half a head for ever. */
 function judgeWeak(evidence: Evidence, stop: Stop, request: Exchange): Verdict<Cause> {
   const verdict = judgeStuck(evidence, stop, request);
   const earnsPass = verdict.status === "pass" && wasWaitedFor(stop, request, evidence.settings);
-  if (!isDroppedAnyway(evidence, request) && (stop.killed || earnsPass)) return verdict;
+  if (!isDroppedAnyway(evidence, request) && (verdict.status === "skip" || earnsPass)) return verdict;
   const what = stop.killed
     ? "kept it running until SIGKILL"
     : `was dropped after ${formatDuration(request.endedAt - stop.signal.at)}`;
@@ -131,7 +131,7 @@ function hangHintProblem(evidence: Evidence, stop: Stop): string | undefined {
     ({ hold, endedAt }) => hold === "hang" && endedAt <= stop.signal.at,
   );
   const hang = early ?? endWithoutSignal(evidence, "hang");
-  if (!hang || !evidence.settings.hints.hang || hang.path.startsWith("/grpc.health.")) return undefined;
+  if (!hang || hang.path.startsWith("/grpc.health.")) return undefined;
   const how = hang.status === undefined ? "closes the connection" : `answers ${hang.status}`;
   return `--hang ${hang.path} does not hang: it ${how} after ${formatDuration(durationOf(hang))}.`;
 }
@@ -175,8 +175,3 @@ export const deadline: Rule<Cause> = {
     return problem && verdict.status !== "fail" ? inconclusive(problem) : verdict;
   },
 };
-
-/** When a stuck request needs SIGKILL, so will whatever else the server waits for, and this rule has said why. */
-export function lacksDeadline(evidence: Evidence): boolean {
-  return stopIn(evidence, stuck)?.killed === true && deadline.judge(evidence).status === "fail";
-}

@@ -47,13 +47,8 @@ describe("exit/deadline", () => {
     expect(judge([stuck, timedOut(new Story("stuck-control"))], 8000).status).toBe("inconclusive");
   });
 
-  test("half a head that is waited for until SIGKILL fails, unless the server would never have served it", () => {
-    expect(judge([cutAt(10_020, HEAD).killed()]).status).toBe("fail");
-    const dropped = story("drain").exchange(HEAD, { released: 760, to: 765 }).exit(900);
-    expect(judge([cutAt(10_020, HEAD).killed(), dropped]).status).toBe("inconclusive");
-  });
-
-  test("half a head earns a pass if it was waited for, and no failure by being dropped", () => {
+  test("half a head earns a pass if it was waited for, and never a failure", () => {
+    expect(judge([cutAt(10_020, HEAD).killed()]).status).toBe("inconclusive");
     expect(judge([exitsAt(3000, HEAD)]).status).toBe("pass");
     expect(judge([exitsAt(5, HEAD)]).status).toBe("inconclusive");
 

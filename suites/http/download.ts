@@ -13,48 +13,16 @@ import {
 import { alone, type Scenario } from "../model/scenario.ts";
 import type { Settings } from "../model/settings.ts";
 import type { Stop } from "../model/stop.ts";
-import { within } from "../model/waiting.ts";
 import { formatBytes, formatDuration } from "../model/words.ts";
-import { tryHold } from "../traffic/hold.ts";
-import { isShared, OCCUPANTS, wasSheltered } from "../traffic/occupancy.ts";
-import { hinted } from "../traffic/request.ts";
-import { releaseInTurn, TURNS } from "../traffic/turns.ts";
-import { ask, habitsOf } from "../traffic/usual.ts";
+import { isShared, wasSheltered } from "../traffic/occupancy.ts";
 import { connectionRule } from "./connection-rule.ts";
-import { SLOW_ENOUGH_MS } from "./slow-hint.ts";
-
-const MIB = 1024 * 1024;
+import { bufferedBytes, eagerDownload, pausedAgain, pausedDownload } from "./download-scenario.ts";
 
 const causes = {
   cut: {
     cause:
       "A response counts as finished once the handler has written it, though most of it still waits in the process. Node's `server.close` does this from version 19.",
     fix: "Wait until each response is flushed (in Node, its `close` event) before closing its connection or exiting.",
-  },
-};
-
-/** Socket buffers take this much off the server's hands. Anything smaller is sent before the signal. */
-function bufferedBytes({ forwarded }: Settings): number {
-  return (forwarded ? 16 : 8) * MIB;
-}
-
-/** A reader pauses in the middle of a large body, and is the last work to finish. */
-const pausedDownload: Scenario = {
-  id: "download",
-  shares: OCCUPANTS,
-  async prepare(stage) {
-    const { settings } = stage;
-    if (!settings.hints.download) return undefined;
-    await habitsOf(stage);
-    const request = hinted(settings, "usual-download", settings.hints.download);
-    const usual = await ask(stage, request, settings.graceMs / 2);
-    const isLarge = usual.bytes >= bufferedBytes(settings);
-    // A small body that the server itself sends slowly is in flight without any pause.
-    const trickles = performance.now() - usual.beganAt >= SLOW_ENOUGH_MS;
-    if (usual.outcome !== "complete" || (usual.status ?? 0) >= 300 || !(isLarge || trickles)) return undefined;
-    const held = await tryHold(stage, { ...request, purpose: "download", hold: isLarge ? "paused-reader" : "slow" });
-    if (held && isLarge) await within(settings.graceMs / 2, held.call.answered);
-    return held && releaseInTurn(stage, TURNS.download, [held]);
   },
 };
 
@@ -82,18 +50,32 @@ function judgeDownload(stop: Stop, download: Exchange, usual: Exchange, settings
   return fail("cut", `${got}.`, [...outlineOf(download), ...stop.events]);
 }
 
-function judge(evidence: Evidence): Verdict<"cut"> {
+function judgeIn(evidence: Evidence, scenario: Scenario): Verdict<"cut"> {
   const { settings } = evidence;
-  if (!settings.hints.download)
-    return notFound("downloads", "Name a route with a large response with --download PATH.");
-  const timeline = timelineOf(evidence, pausedDownload);
+  const timeline = timelineOf(evidence, scenario);
   const usual = timeline && exchangesOf(timeline, "usual-download")[0];
   if (!usual) return notRecorded;
-  const stop = stopIn(evidence, pausedDownload);
+  const stop = stopIn(evidence, scenario);
   const [download] = openAtSignal(timeline, "download");
   return stop && download
     ? judgeDownload(stop, download, usual, settings)
     : inconclusive(`--download ${usual.path} ${hintProblem(usual, settings)}.`);
+}
+
+/**
+ * A forwarder sometimes buffers the whole body, and loses it when a correct server exits. So there a loss
+ * counts only if every try shows it, even one whose reader is quick enough to empty those buffers.
+ */
+function judge(evidence: Evidence): Verdict<"cut"> {
+  if (!evidence.settings.hints.download)
+    return notFound("downloads", "Name a route with a large response with --download PATH.");
+  const verdict = judgeIn(evidence, pausedDownload);
+  if (verdict.status === "pass" || !timelineOf(evidence, eagerDownload)) return verdict;
+  const passed = pausedAgain.map((scenario) => judgeIn(evidence, scenario)).find(({ status }) => status === "pass");
+  if (passed || judgeIn(evidence, eagerDownload).status === "fail") return passed ?? verdict;
+  return inconclusive(
+    `${verdict.summary} The published port's forwarder may have lost the rest: try a larger response, or --reach direct.`,
+  );
 }
 
 export const download = connectionRule({
@@ -105,11 +87,11 @@ export const download = connectionRule({
   scenarios: ({ hints }) => (hints.download ? [pausedDownload] : []),
   followUp(evidence) {
     const stop = stopIn(evidence, pausedDownload);
-    if (!stop || !isShared(stop) || exchangesOf(stop.timeline, "download").length === 0) return [];
-    const doubtful =
-      judge(evidence).status !== "pass" ||
-      wasSheltered(evidence, stop, openAtSignal(stop.timeline, "download"), "download");
-    return doubtful ? [alone(pausedDownload)] : [];
+    if (!stop || exchangesOf(stop.timeline, "download").length === 0) return [];
+    const lost = judgeIn(evidence, pausedDownload).status !== "pass";
+    const sheltered = wasSheltered(evidence, stop, openAtSignal(stop.timeline, "download"));
+    if (isShared(stop)) return lost || sheltered ? [alone(pausedDownload)] : [];
+    return lost && evidence.settings.forwarded ? [...pausedAgain, eagerDownload] : [];
   },
   judge,
 });

@@ -1,4 +1,3 @@
-import { lacksDeadline } from "../exit/deadline.ts";
 import { openAtSignal } from "../model/exchanges.ts";
 import { type Evidence, notRecorded, pass, stopIn, type Verdict } from "../model/rule.ts";
 import type { Scenario } from "../model/scenario.ts";
@@ -6,6 +5,7 @@ import { connectionInfo, openConnection } from "../traffic/dial.ts";
 import { holdWeakly, witness } from "../traffic/hold.ts";
 import { listenerWatch } from "../traffic/listener-watch.ts";
 import { holderAmong, judgeHolder, OCCUPANTS, splitSuspect } from "../traffic/occupancy.ts";
+import { stuck } from "../traffic/scenarios.ts";
 import { connectionRule } from "./connection-rule.ts";
 
 const causes = {
@@ -53,14 +53,14 @@ function judgeOne(evidence: Evidence, scenario: Scenario, cause: Cause): Verdict
   return holder && judgeHolder(stop, holder, cause);
 }
 
-/** Half a head is a stuck request too. Where no stuck request has a deadline, that rule reports the SIGKILL. */
+/** Half a head is a stuck request too. Unless real ones are shown to have a deadline, the SIGKILL is that rule's to report. */
 function judgeHalfHead(evidence: Evidence): Verdict<Cause> | undefined {
   const verdict = judgeOne(evidence, halfHead, "half-head");
-  if (verdict?.status !== "fail" || !lacksDeadline(evidence)) return verdict;
+  if (verdict?.status !== "fail" || !stopIn(evidence, stuck)?.killed) return verdict;
   return {
     ...verdict,
     status: "warn",
-    summary: "Half a request head holds the exit like any stuck request: see exit/deadline.",
+    summary: "Half a request head holds the exit until SIGKILL, like any stuck request: see exit/deadline.",
   };
 }
 

@@ -1,14 +1,14 @@
 import { perStage, type Scenario, type Stage } from "../model/scenario.ts";
 import { within } from "../model/waiting.ts";
 import { connectionInfo } from "../traffic/dial.ts";
-import { dialects } from "../traffic/dialect.ts";
-import { type Held, holdBody, holdRoute, tryHold } from "../traffic/hold.ts";
+import { dialectOf, dialects } from "../traffic/dialect.ts";
+import { type Held, holdFirstOf, holdRoute, tryHold } from "../traffic/hold.ts";
 import { openSession, type Session, sendHttp2 } from "../traffic/http2.ts";
 import { listenerWatch } from "../traffic/listener-watch.ts";
 import { OCCUPANTS } from "../traffic/occupancy.ts";
 import type { Request, SentRequest } from "../traffic/request.ts";
 import { releaseInTurn, TURNS } from "../traffic/turns.ts";
-import { habitsOf } from "../traffic/usual.ts";
+import { ask, habitsOf } from "../traffic/usual.ts";
 
 export const IDLE_SESSION = "h2-idle";
 export const BUSY_SESSION = "h2-busy";
@@ -20,9 +20,7 @@ const PREFACE_LIMIT_MS = 1500;
 export const speaksHttp2: (stage: Stage) => Promise<boolean> = perStage(async (stage) => {
   if (stage.endpoint.protocol !== "http/1.1") return true;
   const { probe, latencyMs } = await habitsOf(stage);
-  const { call } = sendHttp2(stage, { ...probe, purpose: "h2-search" });
-  await within(PREFACE_LIMIT_MS + 3 * latencyMs, call.answered);
-  call.close("abandoned");
+  const call = await ask(stage, { ...probe, purpose: "usual", isHttp2: true }, PREFACE_LIMIT_MS + 3 * latencyMs);
   return call.status !== undefined;
 });
 
@@ -37,8 +35,14 @@ async function holdStream(stage: Stage, probe: Request): Promise<Held | undefine
     );
     return sendHttp2(stage, request, session);
   };
+  const { hangsOnUnknown } = await habitsOf(stage);
+  const bodies = hangsOnUnknown ? [] : dialectOf(stage.endpoint).holdable(stage.settings, STREAM);
   const held =
-    (await holdBody(stage, STREAM, via)) ??
+    (await holdFirstOf(
+      stage,
+      bodies.map((request) => ({ ...request, isHttp2: true })),
+      via,
+    )) ??
     (await holdRoute(stage, STREAM, "slow", via)) ??
     (await tryHold(stage, dialects.h2.weakHold(stage.settings, { ...probe, purpose: STREAM }), via));
   if (!held) session?.call.close("abandoned");

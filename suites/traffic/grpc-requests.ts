@@ -22,6 +22,7 @@ function asGrpc(request: Request, ...messages: Buffer[]): Request {
   return {
     ...withHeaders(request, headers),
     isGrpc: true,
+    isHttp2: true,
     label: `the call ${request.path.replace(/^.*\./, "")}`,
     body: Buffer.concat(messages.map(frame)),
   };

@@ -7,6 +7,8 @@ export interface Request extends RequestInfo {
   readonly body?: Buffer | undefined;
   /** Its status comes in trailers, and is reported as the nearest HTTP status. */
   readonly isGrpc?: boolean;
+  /** Sent over HTTP/2 even to a server that prefers HTTP/1.1. */
+  readonly isHttp2?: boolean;
 }
 
 /** A request on the wire. The two methods do nothing unless part of it is being withheld. */

@@ -1,4 +1,3 @@
-import { lacksDeadline } from "../exit/deadline.ts";
 import { durationOf, type Exchange, exchangesOf, openAtSignal, outlineOf } from "../model/exchanges.ts";
 import {
   blocked,
@@ -101,7 +100,13 @@ function judgeSockets(evidence: Evidence, stop: Stop, sockets: readonly Exchange
     );
   }
   const drained = finalDrain(evidence);
-  if (stop.killed && drained?.killed && servedUntil(drained) && lacksDeadline(evidence) && !sockets.some(isPolite))
+  if (
+    stop.killed &&
+    drained?.killed &&
+    servedUntil(drained) &&
+    stopIn(evidence, stuck)?.killed &&
+    !sockets.some(isPolite)
+  )
     return blocked("exit/deadline");
   const missing = sockets.filter(({ goodbye }) => !goodbye);
   if (missing[0]) return judgeMissing(stop, missing, missing[0], sockets.length);

@@ -3,6 +3,7 @@ import { failing } from "../../../scripts/testing/expected.ts";
 import { EVERY_HINT, FAULTY, HINTS, QUICK, REFERENCE, testWith } from "../../../scripts/testing/gskit.ts";
 import { lacks } from "../../../scripts/testing/needs.ts";
 import { rules } from "../../../suites/index.ts";
+import { connectionFaults } from "./connection-faults.ts";
 import { faults } from "./faults.ts";
 
 const skipped = (...ids) => Object.fromEntries(ids.map((id) => [id, "skip"]));
@@ -84,7 +85,7 @@ describe.for(ways)("$way", ({ skip, reach }) => {
   const target = (image, script) => (reach ? ["--reach", reach, "--image", image] : ["--", "node", script]);
 
   test.skipIf(skip).concurrent.for([
-    { name: "with every hint", flags: [...EVERY_HINT, "--shutdown-timeout", "3s"], passes: 16, starts: 8 },
+    { name: "with every hint", flags: [...EVERY_HINT, "--shutdown-timeout", "3s"], passes: 16, starts: 12 },
     { name: "with the core hints", flags: HINTS, passes: 15, starts: 5 },
     { name: "with none", flags: [], passes: 15, starts: 5 },
   ])("the reference passes every rule $name", async ({ flags, passes, starts }, { expect }) => {
@@ -97,7 +98,8 @@ describe.for(ways)("$way", ({ skip, reach }) => {
 
   test.skipIf(skip).concurrent.for(Object.keys(faults))("%s", async (fault, { expect }) => {
     const [statuses, cause] = (!reach && asProcess[fault]) || expected[fault];
-    const args = [...QUICK, ...EVERY_HINT, "--env", `FAULT=${fault}`, ...target("gskit-test/faulty", FAULTY)];
+    const hints = !reach || fault in connectionFaults || fault === "keeps-accepting" ? EVERY_HINT : HINTS;
+    const args = [...QUICK, ...hints, "--env", `FAULT=${fault}`, ...target("gskit-test/faulty", FAULTY)];
     const { others, code, stderr, result } = await testWith(args);
     expect(others, stderr).toEqual(statuses);
     expect(result.rules.find(({ advice }) => advice)?.advice.id, stderr).toEqual(cause);
