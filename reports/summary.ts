@@ -14,6 +14,9 @@ const STYLES = {
   skip: { mark: "skip", colour: "dim", tally: "skipped" },
 } as const satisfies Record<Status, unknown>;
 
+/** Their summaries give the status that was judged, and how long a request may take. */
+const ALWAYS_SHOWN = ["http/in-flight", "exit/deadline"];
+
 function describeReady({ port, protocol, tls, path, status }: EventOf<"ready">, { reach }: Result["target"]): string {
   const traits = [reach === "published" && reach, tls && "TLS", protocol === "h2" && "HTTP/2 only"].filter(Boolean);
   const answer = protocol === "grpc" ? "gRPC only" : `GET ${path} → ${status}`;
@@ -29,22 +32,32 @@ function ruleLines(rules: readonly RuleResult[], look: Look): string[] {
   const colours = paletteOf(look);
   const idWidth = Math.max(...rules.map(({ id }) => id.length));
   const mark = (status: Status): string => colours[STYLES[status].colour](STYLES[status].mark);
-  const judged = rules.filter(({ status }) => status !== "skip");
-  const lines = judged.map(({ id, status, summary }) =>
-    labelled(`${mark(status)}  ${id.padEnd(idWidth)}  `, summary, look),
-  );
-
+  const line = (status: Status, group: readonly RuleResult[], text: string): string => {
+    const paint = status === "skip" ? colours.dim : String;
+    const [only, ...more] = group;
+    if (only && more.length === 0)
+      return labelled(`${mark(status)}  ${paint(only.id.padEnd(idWidth))}  `, only.summary, look, paint);
+    return labelled(`${mark(status)}  `, `${text}${group.map(({ id }) => id).join(", ")}`, look, paint);
+  };
+  // Beside a diagnosis, the passes give way so that the summary still fits a screen.
+  const folded = rules.some(({ advice }) => advice)
+    ? rules.filter(({ id, status }) => status === "pass" && !ALWAYS_SHOWN.includes(id))
+    : [];
   // Protocols that were not found are named beside the verdict.
   const skipped = rules.filter(({ status, absent }) => status === "skip" && !absent);
-  for (const reason of new Set(skipped.map(({ summary }) => summary))) {
-    const ids = skipped.filter(({ summary }) => summary === reason).map(({ id }) => id);
-    const [label, text] =
-      ids.length === 1
-        ? [`${ids[0]?.padEnd(idWidth)}  `, reason]
-        : ["", `${reason.replace(/\.$/, "")}: ${ids.join(", ")}`];
-    lines.push(labelled(`${mark("skip")}  ${colours.dim(label)}`, text, look, colours.dim));
-  }
-  return lines;
+  return [
+    ...rules
+      .filter((rule) => rule.status !== "skip" && !folded.includes(rule))
+      .map((rule) => line(rule.status, [rule], "")),
+    ...(folded.length > 0 ? [line("pass", folded, "")] : []),
+    ...[...new Set(skipped.map(({ summary }) => summary))].map((reason) =>
+      line(
+        "skip",
+        skipped.filter(({ summary }) => summary === reason),
+        reason.replace(/\.?$/, ": "),
+      ),
+    ),
+  ];
 }
 
 function verdictLine({ verdict, rules, runs, durationMs }: Result, look: Look): string {

@@ -27,6 +27,8 @@ async function findEngine(): Promise<string[]> {
     console.log(messageOf(error));
     if (canInstall) {
       console.log("Running as root on Debian: installing and starting a private engine for the tests.");
+      if (run(["scripts/with-docker", "--is-up"]) !== 0)
+        process.on("exit", () => run(["scripts/with-docker", "--stop"]));
       if (run(["scripts/with-docker", "true"]) === 0) return ["scripts/with-docker"];
     }
     skipped.set("engine", "container tests: there is no Docker engine, and a private one needs root on Debian");

@@ -16,14 +16,17 @@ export class Interrupted extends Error {
 /** Aborts on the first signal, so that the run can clean up. A second one ends gskit at once. */
 export function watchForInterruption(): AbortSignal {
   const controller = new AbortController();
-  let firstAt = Infinity;
+  let first: { signal: string; at: number } | undefined;
   for (const signal of SIGNALS) {
     process.on(signal, () => {
       const interruption = new Interrupted(signal);
-      if (performance.now() - firstAt > ECHO_MS) process.exit(interruption.exitCode);
-      firstAt = Math.min(firstAt, performance.now());
+      if (first && (first.signal !== signal || performance.now() - first.at > ECHO_MS))
+        process.exit(interruption.exitCode);
+      first ??= { signal, at: performance.now() };
       controller.abort(interruption);
     });
   }
+  // A bug in gskit must clean up too, and not end with Node's status of 1, which would read as a failed rule.
+  process.on("uncaughtException", (error) => controller.abort(error));
   return controller.signal;
 }

@@ -44,8 +44,6 @@ async function exit(code: number): Promise<never> {
 
 // A reader that leaves early, such as `head`, must not stop the cleanup.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
-// Node's own status for a crash is 1, which would read as a failed rule.
-process.on("uncaughtException", (error) => process.exit(exitCodeFor(error)));
 
 const args = process.argv.slice(2);
 const program = buildProgram(

@@ -34,7 +34,10 @@ export class Recording {
 
   #clean<T extends Observation>(observation: T): T {
     if ("text" in observation && observation.text) return { ...observation, text: this.#cleanText(observation.text) };
-    if ("path" in observation) return { ...observation, path: this.#cleanText(observation.path) };
+    if ("path" in observation) {
+      const label = "label" in observation && observation.label && { label: this.#cleanText(observation.label) };
+      return { ...observation, path: this.#cleanText(observation.path), ...label };
+    }
     if (observation.type !== "processes") return observation;
     return {
       ...observation,

@@ -1,5 +1,5 @@
 import { isWeak } from "../model/events.ts";
-import { durationOf, type Exchange, exchangesOf, nameOf, openAtSignal, outlineOf } from "../model/exchanges.ts";
+import { durationOf, type Exchange, exchangesOf, nameOf, openAtSignal } from "../model/exchanges.ts";
 import {
   blocked,
   type Evidence,
@@ -12,7 +12,7 @@ import {
   type Verdict,
 } from "../model/rule.ts";
 import type { Settings } from "../model/settings.ts";
-import type { Stop } from "../model/stop.ts";
+import { proofOf, type Stop, sinceSignal } from "../model/stop.ts";
 import { capitalise, formatDuration } from "../model/words.ts";
 import { endWithoutSignal, stuckControl } from "../traffic/control.ts";
 import { lingerOf } from "../traffic/linger.ts";
@@ -85,7 +85,7 @@ function judgeKilled(evidence: Evidence, stop: Stop, request: Exchange): Verdict
   const { shutdownTimeoutMs, graceMs } = evidence.settings;
   const cause =
     shutdownTimeoutMs === undefined ? "no-deadline" : shutdownTimeoutMs < graceMs ? "unbounded-wait" : "equals-grace";
-  return fail(cause, summary, [...outlineOf(request), ...stop.events]);
+  return fail(cause, summary, proofOf(stop, request));
 }
 
 function judgeStuck(evidence: Evidence, stop: Stop, request: Exchange): Verdict<Cause> {
@@ -98,14 +98,11 @@ function judgeStuck(evidence: Evidence, stop: Stop, request: Exchange): Verdict<
     return inconclusive(`${ends}, so nothing was stuck. ${ADD_HANG}`);
   }
 
-  const exited = `It exited by itself ${formatDuration(stop.tookMs)} after ${stop.signal.signal}`;
+  const exited = `It exited by itself ${sinceSignal(stop, stop.endedAt)}`;
   const broken = brokenPromise(stop, evidence.settings);
   if (broken) {
     const promised = formatDuration(evidence.settings.shutdownTimeoutMs ?? 0);
-    return fail(broken, `${exited} with ${name} stuck, but --shutdown-timeout is ${promised}.`, [
-      ...outlineOf(request),
-      ...stop.events,
-    ]);
+    return fail(broken, `${exited} with ${name} stuck, but --shutdown-timeout is ${promised}.`, proofOf(stop, request));
   }
   const allowedMs = request.endedAt - stop.signal.at;
   const isSurprising = allowedMs < SHORT_ALLOWANCE_MS && evidence.settings.shutdownTimeoutMs === undefined;

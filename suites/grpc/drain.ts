@@ -1,7 +1,7 @@
 import { connectionRule } from "../http/connection-rule.ts";
 import { STREAM } from "../http2/scenario.ts";
 import { isWeak, type Timeline } from "../model/events.ts";
-import { type Exchange, exchangesOf, nameOf, openAtSignal, outlineOf } from "../model/exchanges.ts";
+import { type Exchange, exchangesOf, nameOf, openAtSignal } from "../model/exchanges.ts";
 import {
   type Evidence,
   fail,
@@ -14,8 +14,8 @@ import {
   type Verdict,
 } from "../model/rule.ts";
 import { alone } from "../model/scenario.ts";
-import type { Stop } from "../model/stop.ts";
-import { capitalise, formatDuration } from "../model/words.ts";
+import { proofOf, type Stop, sinceSignal } from "../model/stop.ts";
+import { capitalise } from "../model/words.ts";
 import { GRPC_OK } from "../traffic/grpc-status.ts";
 import { holderAmong, isShared, judgeHolder, wasSheltered } from "../traffic/occupancy.ts";
 import { usualFor } from "../traffic/usual.ts";
@@ -49,8 +49,8 @@ function endsByItself(evidence: Evidence, call: Exchange): boolean {
 
 function judgeCall(evidence: Evidence, stop: Stop, call: Exchange): Verdicts | undefined {
   if (call.outcome === "abandoned" || isWeak(call.hold)) return undefined;
-  const when = `${formatDuration(call.endedAt - stop.signal.at)} after ${stop.signal.signal}`;
-  const proof = [...outlineOf(call), ...stop.events];
+  const when = sinceSignal(stop, call.endedAt);
+  const proof = proofOf(stop, call);
   const name = capitalise(nameOf(call));
   if (!call.goodbye) return fail("cut", `${name} was cut off with no status, ${when}.`, proof);
   const lost =

@@ -37,7 +37,7 @@ async function holdMethod(stage: Stage, path: string): Promise<Held | undefined>
 export const openCalls: Scenario = {
   id: "grpc",
   shares: OCCUPANTS,
-  order: 1.6,
+  order: 3,
   async prepare(stage) {
     const { settings } = stage;
     if (!(await speaksHttp2(stage))) return undefined;

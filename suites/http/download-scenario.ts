@@ -6,8 +6,7 @@ import { listenerWatch } from "../traffic/listener-watch.ts";
 import { OCCUPANTS } from "../traffic/occupancy.ts";
 import { hinted } from "../traffic/request.ts";
 import { releaseInTurn, TURNS, takeTurn } from "../traffic/turns.ts";
-import { ask, habitsOf } from "../traffic/usual.ts";
-import { SLOW_ENOUGH_MS } from "./slow-hint.ts";
+import { ask, habitsOf, SLOW_ENOUGH_MS } from "../traffic/usual.ts";
 
 const MIB = 1024 * 1024;
 

@@ -1,4 +1,4 @@
-import { durationOf, type Exchange, exchangesOf, openAtSignal, outlineOf } from "../model/exchanges.ts";
+import { durationOf, type Exchange, exchangesOf, openAtSignal } from "../model/exchanges.ts";
 import {
   type Evidence,
   fail,
@@ -12,7 +12,7 @@ import {
 } from "../model/rule.ts";
 import { alone, type Scenario } from "../model/scenario.ts";
 import type { Settings } from "../model/settings.ts";
-import type { Stop } from "../model/stop.ts";
+import { proofOf, type Stop } from "../model/stop.ts";
 import { formatBytes, formatDuration } from "../model/words.ts";
 import { isShared, wasSheltered } from "../traffic/occupancy.ts";
 import { connectionRule } from "./connection-rule.ts";
@@ -47,7 +47,7 @@ function judgeDownload(stop: Stop, download: Exchange, usual: Exchange, settings
   ) {
     return inconclusive(`${got}. The server waited, so the rest was probably lost with its network.`);
   }
-  return fail("cut", `${got}.`, [...outlineOf(download), ...stop.events]);
+  return fail("cut", `${got}.`, proofOf(stop, download));
 }
 
 function judgeIn(evidence: Evidence, scenario: Scenario): Verdict<"cut"> {

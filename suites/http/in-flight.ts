@@ -1,5 +1,5 @@
 import { isWeak } from "../model/events.ts";
-import { durationOf, type Exchange, lastEnd, nameOf, outlineOf } from "../model/exchanges.ts";
+import { durationOf, type Exchange, lastEnd, nameOf } from "../model/exchanges.ts";
 import {
   type Evidence,
   fail,
@@ -12,7 +12,7 @@ import {
   warn,
 } from "../model/rule.ts";
 import { alone } from "../model/scenario.ts";
-import type { Stop } from "../model/stop.ts";
+import { proofOf, type Stop, sinceSignal } from "../model/stop.ts";
 import { capitalise, formatDuration } from "../model/words.ts";
 import { stuckControl } from "../traffic/control.ts";
 import { type Harm, harmTo } from "../traffic/harm.ts";
@@ -30,8 +30,8 @@ const ADD_SLOW = "Add --slow PATH, a route that takes a second or two.";
 
 function describeHarm(evidence: Evidence, stop: Stop, work: Exchange, harm: Harm): Verdict<Cause> {
   const name = capitalise(nameOf(work));
-  const when = `${formatDuration(work.endedAt - stop.signal.at)} after ${stop.signal.signal}`;
-  const proof = [...outlineOf(work), ...stop.events];
+  const when = sinceSignal(stop, work.endedAt);
+  const proof = proofOf(stop, work);
   const usual = usualFor(evidence, work);
 
   if (harm === "unanswered") return fail("unanswered", `${name} was still unanswered when SIGKILL came.`, proof);

@@ -1,6 +1,6 @@
-import { durationOf, exchangesOf, isOpenAt, lastEnd, outlineOf } from "../model/exchanges.ts";
+import { durationOf, exchangesOf, isOpenAt, lastEnd } from "../model/exchanges.ts";
 import { type Evidence, fail, inconclusive, pass, type Rule, stopIn, type Verdict } from "../model/rule.ts";
-import type { Stop } from "../model/stop.ts";
+import { proofOf, type Stop, sinceSignal } from "../model/stop.ts";
 import { count, formatDuration } from "../model/words.ts";
 import { quickestExitMs } from "../traffic/occupancy.ts";
 import { DEATH_GUARD_MS, lastingFrom, type Probe, probesOf, STALL_MS } from "../traffic/probes.ts";
@@ -57,9 +57,7 @@ function judgeRefusals(_evidence: Evidence, { stop, probes }: Drain): Verdicts |
   const first = lastingFrom(probes, "closed", "unavailable", "stalled") ?? guarded;
   if (!first) return undefined;
   const how = first.status === 503 ? "got 503" : "were refused";
-  return pass(
-    `New connections ${how} from ${formatDuration(first.beganAt - stop.signal.at)} after ${stop.signal.signal}.`,
-  );
+  return pass(`New connections ${how} from ${sinceSignal(stop, first.beganAt)}.`);
 }
 
 /** With no real route to try, a 503 from `/` may be that guard, or only a readiness check. */
@@ -78,7 +76,7 @@ function judgeServing(evidence: Evidence, { stop, probes }: Drain): Verdicts | u
   const quickest = quickestExitMs(evidence);
   const servedForMs = last ? last.beganAt - stop.signal.at : 0;
   if (!last || (!stop.killed && servedForMs < quickest + DISTINCT_MS)) return undefined;
-  const proof = [...outlineOf(last), ...stop.events];
+  const proof = proofOf(stop, last);
   const when = `${formatDuration(servedForMs)} after ${stop.signal.signal}`;
   if (last.fate === "error")
     return fail("errors", `New requests got ${last.status}, not a refusal, as late as ${when}.`, proof);

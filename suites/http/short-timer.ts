@@ -1,8 +1,8 @@
 import { isWeak } from "../model/events.ts";
-import { nameOf, outlineOf } from "../model/exchanges.ts";
+import { nameOf } from "../model/exchanges.ts";
 import { type Evidence, fail, stopIn, type Verdict } from "../model/rule.ts";
 import type { Scenario } from "../model/scenario.ts";
-import type { Stop } from "../model/stop.ts";
+import { proofOf, type Stop } from "../model/stop.ts";
 import { formatDuration } from "../model/words.ts";
 import { idle } from "../signal/scenarios.ts";
 import { outstaysItsWork } from "../traffic/linger.ts";
@@ -34,5 +34,5 @@ export function judgeShortTimer(evidence: Evidence): Verdict<"short-timer"> | un
   if (!held || !idling || request?.outcome !== "cut" || isWeak(request.hold) || !endsSoon(held)) return undefined;
   if (idling.tookMs < held.tookMs - DISTINCT_MS / 2) return undefined;
   const summary = `It exits ${formatDuration(held.tookMs)} after ${held.signal.signal} whether idle or busy, and cut off ${nameOf(request)}.`;
-  return fail("short-timer", summary, [...outlineOf(request), ...held.events]);
+  return fail("short-timer", summary, proofOf(held, request));
 }

@@ -25,7 +25,7 @@ type Cause = keyof typeof causes;
 const silent: Scenario = {
   id: "silent",
   shares: OCCUPANTS,
-  order: 3,
+  order: 5,
   async prepare(stage) {
     const watch = await listenerWatch(stage);
     const { call, socket } = openConnection(stage, connectionInfo("silent", "a connection that sent nothing"), "tcp");
@@ -38,7 +38,7 @@ const silent: Scenario = {
 const halfHead: Scenario = {
   id: "half-head",
   shares: OCCUPANTS,
-  order: 2,
+  order: 4,
   async prepare(stage) {
     const watch = await listenerWatch(stage);
     if (stage.endpoint.protocol === "http/1.1") await holdWeakly(stage, "half-head");

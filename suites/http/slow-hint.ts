@@ -3,10 +3,7 @@ import { type Evidence, timelineOf } from "../model/rule.ts";
 import type { Scenario } from "../model/scenario.ts";
 import { formatDuration } from "../model/words.ts";
 import { dialectOf } from "../traffic/dialect.ts";
-import { ask, habitsOf } from "../traffic/usual.ts";
-
-/** Anything quicker may finish by luck on a server that waits for nothing. */
-export const SLOW_ENOUGH_MS = 450;
+import { ask, habitsOf, SLOW_ENOUGH_MS } from "../traffic/usual.ts";
 
 function askSlowRoute(id: string, times: number): Scenario {
   return {

@@ -1,8 +1,8 @@
-import { type Exchange, exchangesOf, nameOf, openAtSignal, outlineOf } from "../model/exchanges.ts";
+import { type Exchange, exchangesOf, nameOf, openAtSignal } from "../model/exchanges.ts";
 import { type Evidence, fail, inconclusive, notFound, notRecorded, pass, stopIn, type Verdict } from "../model/rule.ts";
 import { alone, type Scenario, type Stage } from "../model/scenario.ts";
-import type { Stop } from "../model/stop.ts";
-import { capitalise, formatDuration } from "../model/words.ts";
+import { proofOf, type Stop, sinceSignal } from "../model/stop.ts";
+import { capitalise } from "../model/words.ts";
 import { harmTo } from "../traffic/harm.ts";
 import { type Held, holdBody, tryHold } from "../traffic/hold.ts";
 import { isShared } from "../traffic/occupancy.ts";
@@ -72,8 +72,8 @@ function explainAbsence(evidence: Evidence): Verdict<never> {
 
 function judgeUpload(evidence: Evidence, stop: Stop, upload: Exchange): Verdict<keyof typeof causes> {
   const name = capitalise(nameOf(upload));
-  const when = `${formatDuration(upload.endedAt - stop.signal.at)} after ${stop.signal.signal}`;
-  const proof = [...outlineOf(upload), ...stop.events];
+  const when = sinceSignal(stop, upload.endedAt);
+  const proof = proofOf(stop, upload);
   switch (harmTo(evidence, stop, upload)) {
     case "none":
       return pass(`${name} got its usual ${upload.status}, ${when}.`);

@@ -1,6 +1,6 @@
 import { connectionRule } from "../http/connection-rule.ts";
 import { isWeak } from "../model/events.ts";
-import { type Exchange, nameOf, openAtSignal, outlineOf } from "../model/exchanges.ts";
+import { type Exchange, nameOf, openAtSignal } from "../model/exchanges.ts";
 import {
   type Evidence,
   fail,
@@ -14,8 +14,8 @@ import {
   warn,
 } from "../model/rule.ts";
 import { alone } from "../model/scenario.ts";
-import type { Stop } from "../model/stop.ts";
-import { capitalise, formatDuration } from "../model/words.ts";
+import { proofOf, type Stop, sinceSignal } from "../model/stop.ts";
+import { capitalise } from "../model/words.ts";
 import { harmTo } from "../traffic/harm.ts";
 import { holderAmong, isShared, judgeHolder, wasSheltered } from "../traffic/occupancy.ts";
 import { BUSY_SESSION, IDLE_SESSION, openSessions, STREAM } from "./scenario.ts";
@@ -45,9 +45,9 @@ function judgeStream(
     return inconclusive("GOAWAY aside, no stream could be held until it finished. Add --slow PATH.");
   }
   const fate = stream.outcome === "complete" ? `got ${stream.status}` : "was cut off";
-  const when = `${formatDuration(stream.endedAt - stop.signal.at)} after ${stop.signal.signal}`;
+  const when = sinceSignal(stop, stream.endedAt);
   const summary = `Over HTTP/2, ${nameOf(stream)} ${fate} ${when}, ${session?.goodbye ? "despite" : "with no"} GOAWAY.`;
-  return fail(session?.goodbye ? "not-awaited" : "untracked", summary, [...outlineOf(stream), ...stop.events]);
+  return fail(session?.goodbye ? "not-awaited" : "untracked", summary, proofOf(stop, stream));
 }
 
 function judgeSessions(evidence: Evidence, stop: Stop, sessions: readonly Exchange[]): Verdicts {
@@ -59,10 +59,7 @@ function judgeSessions(evidence: Evidence, stop: Stop, sessions: readonly Exchan
   if (holder) return judgeHolder(stop, holder, "untracked");
   const unwarned = sessions.find(({ goodbye }) => !goodbye);
   if (unwarned)
-    return warn("untracked", `${capitalise(nameOf(unwarned))} was closed with no GOAWAY.`, [
-      ...outlineOf(unwarned),
-      ...stop.events,
-    ]);
+    return warn("untracked", `${capitalise(nameOf(unwarned))} was closed with no GOAWAY.`, proofOf(stop, unwarned));
   return (
     ofStream ??
     (stream

@@ -53,7 +53,7 @@ async function holdStream(stage: Stage, probe: Request): Promise<Held | undefine
 export const openSessions: Scenario = {
   id: "http2",
   shares: OCCUPANTS,
-  order: 1.5,
+  order: 2,
   async prepare(stage) {
     if (!(await speaksHttp2(stage))) return undefined;
     const watch = await listenerWatch(stage);

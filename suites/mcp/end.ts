@@ -1,7 +1,8 @@
 import { connectionRule } from "../http/connection-rule.ts";
 import type { Timeline } from "../model/events.ts";
-import { exchangesOf, nameOf, outlineOf } from "../model/exchanges.ts";
+import { exchangesOf, nameOf } from "../model/exchanges.ts";
 import { inconclusive, notFound, notRecorded, pass, stopIn, timelineOf, type Verdict, warn } from "../model/rule.ts";
+import { proofOf } from "../model/stop.ts";
 import { capitalise } from "../model/words.ts";
 import { describeNoStream, judgeEnding, streamCauses, streamsIn } from "../sse/stream.ts";
 import { splitSuspect } from "../traffic/occupancy.ts";
@@ -52,11 +53,7 @@ export const mcpEnd = connectionRule<keyof typeof causes>({
     const silent = streams.find(({ label, goodbye }) => label === LISTEN_LABEL && !goodbye);
     const verdict =
       judgeEnding(evidence, stop, streams) ??
-      (silent &&
-        warn("unanswered", "The subscription's stream ended with no result.", [
-          ...outlineOf(silent),
-          ...stop.events,
-        ])) ??
+      (silent && warn("unanswered", "The subscription's stream ended with no result.", proofOf(stop, silent))) ??
       pass(`${capitalise(streams.map(nameOf).join(" and "))} ended in protocol.`);
     return { ...verdict, found: `MCP on ${streams[0].path}` };
   },

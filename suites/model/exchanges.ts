@@ -74,11 +74,6 @@ export function lastEnd(exchanges: readonly Exchange[], otherwise: number): numb
   return Math.max(otherwise, ...exchanges.map(({ endedAt }) => endedAt));
 }
 
-/** The first and last event: enough to show what was asked and how it ended. */
-export function outlineOf({ events }: Exchange): Event[] {
-  return events.filter((_, index) => index === 0 || index === events.length - 1);
-}
-
 export function nameOf({ method, path, hold, label }: RequestInfo): string {
   if (label) return label;
   if (hold === "half-body") return `a half-sent ${method}`;

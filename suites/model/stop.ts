@@ -1,5 +1,6 @@
 import { type Event, type EventOf, eventsOf, firstEvent, type Timeline } from "./events.ts";
-import { exchangesOf, isOpenAt } from "./exchanges.ts";
+import { type Exchange, exchangesOf, isOpenAt } from "./exchanges.ts";
+import { formatDuration } from "./words.ts";
 
 /** An engine reports an exit some time after the sockets close: about 120 ms, and more under load. */
 const EXIT_REPORT_LAG_MS = 600;
@@ -57,4 +58,14 @@ export function stopOf(timeline: Timeline | undefined, graceMs: number): Stop | 
     tookMs: endedAt - signal.at,
     events: timeline.events.filter((event) => event.type === "signal" || event === ending),
   };
+}
+
+/** Such as "1.2 s after SIGTERM". */
+export function sinceSignal({ signal }: Stop, at: number): string {
+  return `${formatDuration(at - signal.at)} after ${signal.signal}`;
+}
+
+/** What was asked and how it ended, beside the signals and the exit. */
+export function proofOf(stop: Stop, { events }: Exchange): Event[] {
+  return [...events.filter((_, index) => index === 0 || index === events.length - 1), ...stop.events];
 }

@@ -1,5 +1,5 @@
 import { eventsOf, firstEvent } from "../model/events.ts";
-import { exchangesOf, isOpenAt, outlineOf } from "../model/exchanges.ts";
+import { exchangesOf, isOpenAt } from "../model/exchanges.ts";
 import {
   allStops,
   type Evidence,
@@ -12,7 +12,7 @@ import {
   type Verdict,
 } from "../model/rule.ts";
 import type { Settings } from "../model/settings.ts";
-import type { Stop } from "../model/stop.ts";
+import { proofOf, type Stop, sinceSignal } from "../model/stop.ts";
 import { formatDuration } from "../model/words.ts";
 import { outstaysItsWork } from "../traffic/linger.ts";
 import { drain, stuck } from "../traffic/scenarios.ts";
@@ -76,7 +76,7 @@ function judgeFrozen(evidence: Evidence, unfrozen: Stop): Verdict<Cause> | undef
 
   const kind = kindOf(wrapper);
   const cause = kind === "package-manager" ? kind : kind === "shell" ? "shell-leaves" : "parent-leaves";
-  const summary = `${quoted(wrapper)} exits ${formatDuration(stop.tookMs)} after ${stop.signal.signal} without waiting for ${quoted(server)}.`;
+  const summary = `${quoted(wrapper)} exits ${sinceSignal(stop, stop.endedAt)} without waiting for ${quoted(server)}.`;
   return { ...fail(cause, summary, [frozen, ...stop.events]), tree: lines };
 }
 
@@ -90,7 +90,7 @@ function rulesOutWaiting(stop: Stop, { stopSignalNumber }: Settings): boolean {
 function explainSilence(stop: Stop, idleStop: Stop, { graceMs }: Settings): Verdict<Cause> {
   const { signal } = stop.signal;
   const served = exchangesOf(stop.timeline, "probe").findLast(({ status }) => status !== undefined);
-  const evidence = [...stop.events, ...(served ? outlineOf(served) : [])];
+  const evidence = served ? proofOf(stop, served) : stop.events;
   const summary = `Nothing reacted to ${signal} in ${formatDuration(graceMs)}, so SIGKILL was needed.`;
   const { wrapper, server, lines } = blame(treeOf(stop.timeline)) ?? {};
   const tree = lines && { tree: lines };

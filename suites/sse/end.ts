@@ -2,7 +2,7 @@ import { connectionRule } from "../http/connection-rule.ts";
 import { exchangesOf } from "../model/exchanges.ts";
 import { inconclusive, notFound, notRecorded, pass, stopIn, timelineOf } from "../model/rule.ts";
 import type { Scenario } from "../model/scenario.ts";
-import { formatDuration } from "../model/words.ts";
+import { sinceSignal } from "../model/stop.ts";
 import { listenerWatch } from "../traffic/listener-watch.ts";
 import { OCCUPANTS, splitSuspect } from "../traffic/occupancy.ts";
 import { hinted, unhinted } from "../traffic/request.ts";
@@ -46,7 +46,7 @@ export const sseEnd = connectionRule({
         ? inconclusive(`--sse ${attempt?.path} ${describeNoStream(attempt)}.`)
         : notFound("SSE", "No event stream was found on the usual paths. Name one with --sse PATH.");
     }
-    const ended = `The stream on ${first.path} was ended ${formatDuration(first.endedAt - stop.signal.at)} after ${stop.signal.signal}.`;
+    const ended = `The stream on ${first.path} was ended ${sinceSignal(stop, first.endedAt)}.`;
     return { ...(judgeEnding(evidence, stop, streams) ?? pass(ended)), found: `SSE on ${first.path}` };
   },
 });

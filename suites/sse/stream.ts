@@ -1,9 +1,8 @@
-import { type Exchange, openAtSignal, outlineOf } from "../model/exchanges.ts";
+import { type Exchange, openAtSignal } from "../model/exchanges.ts";
 import { type Evidence, type Verdict, warn } from "../model/rule.ts";
 import type { Stage } from "../model/scenario.ts";
-import type { Stop } from "../model/stop.ts";
+import { proofOf, type Stop, sinceSignal } from "../model/stop.ts";
 import { within } from "../model/waiting.ts";
-import { formatDuration } from "../model/words.ts";
 import type { Call } from "../traffic/call.ts";
 import { holderAmong, judgeHolder } from "../traffic/occupancy.ts";
 import { type Request, withHeaders } from "../traffic/request.ts";
@@ -54,8 +53,8 @@ export function judgeEnding(
   if (holder) return judgeHolder(stop, holder, "endless");
   const cut = streams.find(({ outcome }) => outcome !== "complete");
   if (!cut) return undefined;
-  const summary = `The stream on ${cut.path} was cut, not ended, ${formatDuration(cut.endedAt - stop.signal.at)} after ${stop.signal.signal}.`;
-  return warn("cut", summary, [...outlineOf(cut), ...stop.events]);
+  const summary = `The stream on ${cut.path} was cut, not ended, ${sinceSignal(stop, cut.endedAt)}.`;
+  return warn("cut", summary, proofOf(stop, cut));
 }
 
 /** Why a hinted route gave no open stream. */

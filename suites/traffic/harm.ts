@@ -36,7 +36,9 @@ function harmToResponse(evidence: Evidence, stop: Stop, work: Exchange): Harm {
   const varies = usuals.some((other) => !isAlike(other, usual));
   const isUsual = usuals.some((other) => isAlike(work, other)) || (varies && status < 400 && work.bytes > 0);
   if (isUsual && usuals.some((other) => !gaveUp(stop, work, other))) {
-    return work.hold === "slow" || work.releasedAt !== undefined ? "none" : "excused";
+    // One that finished before the signal was sure to have arrived shows nothing.
+    const wasHeld = work.hold === "slow" ? work.endedAt > stop.deliveredAt + 50 : work.releasedAt !== undefined;
+    return wasHeld ? "none" : "excused";
   }
   // A stream may be ended with any status.
   if (work.hold === "open-stream") return "excused";

@@ -10,7 +10,8 @@ import { ask, glance, habitsOf } from "./usual.ts";
 /** How long a request must go unanswered to count as held. */
 const SETTLE_MS = 100;
 /** A server with one worker cannot answer a witness. A slow route has less time to spare. */
-const WITNESS_LIMIT_MS = { slow: 250, other: 1000 };
+const WITNESS_LIMIT_MS = 1000;
+const SLOW_WITNESS_LIMIT_MS = 250;
 
 export interface Held extends SentRequest {
   readonly request: Request;
@@ -20,14 +21,14 @@ export interface Held extends SentRequest {
 
 /** Connections are accepted in order, so an answer on a new one shows that earlier ones have left the queue. */
 export async function witness(stage: Stage, of: Call): Promise<boolean> {
-  const limitMs = WITNESS_LIMIT_MS[of.request.hold === "slow" ? "slow" : "other"];
   const { probe, latencyMs } = await habitsOf(stage);
   await within(5000, of.connected);
   if (await within(SETTLE_MS / 2, of.ended)) return false;
   const call = glance(stage, { ...probe, purpose: "witness" });
-  await within(limitMs + 3 * latencyMs, call.ended);
+  const patienceMs = WITNESS_LIMIT_MS + 3 * latencyMs;
+  await within(of.request.hold === "slow" ? SLOW_WITNESS_LIMIT_MS : patienceMs, Promise.race([call.ended, of.ended]));
   call.close("abandoned");
-  await within(SETTLE_MS / 2 + Math.min(latencyMs, SETTLE_MS), of.ended);
+  await within(SETTLE_MS / 2 + (call.status ? Math.min(latencyMs, SETTLE_MS) : 0), of.ended);
   return call.status !== undefined;
 }
 
@@ -56,7 +57,10 @@ export async function holdRoute(
   via?: Send,
 ): Promise<Held | undefined> {
   const route = stage.settings.hints[hold];
-  return route && tryHold(stage, { ...dialectOf(stage.endpoint).route(stage.settings, purpose, route), hold }, via);
+  const { slowByNature } = await habitsOf(stage);
+  const found = hold === "slow" && slowByNature ? { ...slowByNature, purpose } : undefined;
+  const request = route ? dialectOf(stage.endpoint).route(stage.settings, purpose, route) : found;
+  return request && tryHold(stage, { ...request, hold }, via);
 }
 
 /** Holds the first of these that the server waits for, having learnt how it answers each when sent whole. */

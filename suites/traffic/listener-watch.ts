@@ -51,7 +51,7 @@ export class ListenerWatch {
   }
 
   async #noticeStall(call: Call): Promise<void> {
-    await within(STALL_MS, call.answered);
+    await within(STALL_MS + this.#habits.latencyMs, call.answered);
     if (call.status === undefined) this.#stopServing();
   }
 

@@ -1,8 +1,8 @@
-import { type Exchange, lastEnd, nameOf, openAtSignal, outlineOf } from "../model/exchanges.ts";
+import { type Exchange, lastEnd, nameOf, openAtSignal } from "../model/exchanges.ts";
 import { allStops, type Evidence, fail, stopIn, type Verdict, warn } from "../model/rule.ts";
 import { alone, type Scenario } from "../model/scenario.ts";
-import type { Stop } from "../model/stop.ts";
-import { capitalise, formatDuration } from "../model/words.ts";
+import { proofOf, type Stop, sinceSignal } from "../model/stop.ts";
+import { capitalise } from "../model/words.ts";
 import { LINGER_LIMIT_MS, lingerOf } from "./linger.ts";
 import { lastServedAt, servedUntil } from "./probes.ts";
 import { stuck } from "./scenarios.ts";
@@ -52,11 +52,11 @@ export function holderAmong(evidence: Evidence, stop: Stop, connections: readonl
 
 /** Holding the exit until SIGKILL fails, and holding it until the server gives up warns. */
 export function judgeHolder<Cause extends string>(stop: Stop, holder: Exchange, cause: Cause): Verdict<Cause> {
-  const proof = [...outlineOf(holder), ...stop.events];
+  const proof = proofOf(stop, holder);
   const held = `${capitalise(holder.isStream && !holder.label ? `the stream on ${holder.path}` : nameOf(holder))} kept it running`;
   return stop.killed
     ? fail(cause, `${held} until SIGKILL.`, proof)
-    : warn(cause, `${held} for ${formatDuration(stop.tookMs)} after ${stop.signal.signal}.`, proof);
+    : warn(cause, `${held} for ${sinceSignal(stop, stop.endedAt)}.`, proof);
 }
 
 /** Connections that were open at the end of a shared start may be innocent, so each suspect gets a start of its own. */

@@ -1,6 +1,6 @@
-import { type Exchange, exchangesOf } from "../model/exchanges.ts";
+import { durationOf, type Exchange, exchangesOf } from "../model/exchanges.ts";
 import type { Stop } from "../model/stop.ts";
-import { usualFor } from "./usual.ts";
+import { usualAnswers } from "./usual.ts";
 
 export const STALL_MS = 1000;
 /** A dying process closes its listener and its connections together, in no fixed order. */
@@ -13,22 +13,26 @@ export interface Probe extends Exchange {
   readonly fate: Fate;
 }
 
-function fateOf(stop: Stop, probe: Exchange, until: number): Fate | undefined {
+function fateOf(probe: Exchange, usual: Exchange | undefined, until: number): Fate | undefined {
   const { status, respondedAt, connectedAt, endedAt, outcome } = probe;
   if (status !== undefined) {
     if ((respondedAt ?? Infinity) > until) return undefined;
-    if (status < 500 || status === usualFor({ timelines: [stop.timeline] }, probe)?.status) return "served";
+    if (status < 500 || status === usual?.status) return "served";
     return status === 503 ? "unavailable" : "error";
   }
-  if (connectedAt !== undefined && Math.min(endedAt, until) - connectedAt >= STALL_MS) return "stalled";
+  const waitedMs = Math.min(endedAt, until) - (connectedAt ?? Infinity);
+  if (waitedMs >= STALL_MS + (usual ? durationOf(usual) : 0)) return "stalled";
   return endedAt <= until && outcome !== "abandoned" ? "closed" : undefined;
 }
 
 /** The new connections whose fate was known by `until`. Later ones may have met a dead target. */
 export function probesOf(stop: Stop, until: number, purpose: "probe" | "readiness" = "probe"): Probe[] {
   const horizon = Math.min(until, stop.endedAt - DEATH_GUARD_MS);
-  return exchangesOf(stop.timeline, purpose).flatMap((probe) => {
-    const fate = fateOf(stop, probe, horizon);
+  const probes = exchangesOf(stop.timeline, purpose);
+  // The last is the warmest.
+  const usual = probes[0] && usualAnswers({ timelines: [stop.timeline] }, probes[0]).at(-1);
+  return probes.flatMap((probe) => {
+    const fate = fateOf(probe, usual, horizon);
     return fate ? [{ ...probe, fate }] : [];
   });
 }

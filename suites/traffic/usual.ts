@@ -8,6 +8,8 @@ import { type Request, withHeaders } from "./request.ts";
 import { send } from "./send.ts";
 
 const ANSWER_LIMIT_MS = 5000;
+/** Anything quicker may finish by luck on a server that waits for nothing. */
+export const SLOW_ENOUGH_MS = 450;
 
 /** Sends a whole request and waits for its end, hanging up after `limitMs`. */
 export async function ask(wire: Wire, request: Request, limitMs: number = ANSWER_LIMIT_MS): Promise<Call> {
@@ -34,6 +36,8 @@ export interface Habits {
   readonly probeStatus: number | undefined;
   readonly hangsOnUnknown: boolean;
   readonly latencyMs: number;
+  /** The probe, on a server that is slow to answer even that. It then does for a slow route. */
+  readonly slowByNature: Request | undefined;
 }
 
 /** Learns how the undisturbed server answers gskit's own requests, which also warms it up. */
@@ -58,6 +62,7 @@ export const habitsOf: (stage: Stage) => Promise<Habits> = perStage(async (stage
     probeStatus: warm.status,
     hangsOnUnknown: calls[0].outcome === "abandoned" && calls[0].status === undefined,
     latencyMs,
+    slowByNature: latencyMs >= SLOW_ENOUGH_MS && warm.outcome === "complete" ? probe : undefined,
   };
 });
 

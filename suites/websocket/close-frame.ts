@@ -1,4 +1,4 @@
-import { durationOf, type Exchange, exchangesOf, openAtSignal, outlineOf } from "../model/exchanges.ts";
+import { durationOf, type Exchange, exchangesOf, openAtSignal } from "../model/exchanges.ts";
 import {
   blocked,
   type Evidence,
@@ -14,7 +14,7 @@ import {
   warn,
 } from "../model/rule.ts";
 import type { Settings } from "../model/settings.ts";
-import type { Stop } from "../model/stop.ts";
+import { proofOf, type Stop } from "../model/stop.ts";
 import { count, formatDuration } from "../model/words.ts";
 import { judgeHolder } from "../traffic/occupancy.ts";
 import { servedUntil } from "../traffic/probes.ts";
@@ -69,7 +69,7 @@ function explainAbsence(stop: Stop, { hints }: Settings): Verdicts {
 
 function judgeMissing(stop: Stop, missing: readonly Exchange[], first: Exchange, all: number): Verdicts {
   const share = `${missing.length} of ${count(all, "WebSocket")} on ${first.path} got no Close frame`;
-  const proof = [...outlineOf(first), ...stop.events];
+  const proof = proofOf(stop, first);
   const heldMs = first.endedAt - stop.signal.at;
   if (stop.killed && first.endedAt >= stop.endedAt)
     return fail("never-closed", `${share}, and stayed open until SIGKILL.`, proof);

@@ -1,8 +1,13 @@
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
+import { pipeline } from "node:stream";
 import { describe, test } from "vitest";
 import { failing } from "../../../scripts/testing/expected.ts";
 import { gskit, launch, QUICK, testWith } from "../../../scripts/testing/gskit.ts";
 import { lacks } from "../../../scripts/testing/needs.ts";
+import { deferred } from "../../../suites/model/waiting.ts";
 import { connectEngine } from "./engine.ts";
+import { connectionOptions, locateEngine } from "./locate.ts";
 
 const image = (name) => ["--image", `gskit-test/${name}`];
 const BRIEF = ["--only", "http/in-flight"];
@@ -109,6 +114,34 @@ describe.skipIf(lacks("engine")).concurrent("in a container", () => {
     expect((await running.finished).code).toBe(code);
     expect(await containersOf(running)).toEqual([]);
   });
+
+  test.skipIf(lacks("adjacent"))(
+    "a second Ctrl-C does not wait for an engine that is slow to remove",
+    async ({ expect, onTestFinished }) => {
+      // A relay to the real engine, over TCP, that keeps removals back.
+      const removing = deferred();
+      const relay = createServer((client) => {
+        const engine = connect(connectionOptions(locateEngine(process.env)).socketPath);
+        client.on("data", (bytes) => (bytes.includes("DELETE /") ? removing.resolve() : engine.write(bytes)));
+        pipeline(engine, client, () => engine.destroy());
+      }).listen(0, "127.0.0.1");
+      await once(relay, "listening");
+      const running = launch(["test", ...image("shell-form")], {
+        DOCKER_HOST: `tcp://127.0.0.1:${relay.address().port}`,
+      });
+      onTestFinished(async () => {
+        relay.close();
+        const { docker } = await connectEngine(process.env);
+        for (const { Id } of await containersOf(running)) await docker.getContainer(Id).remove({ force: true });
+      });
+
+      await running.untilItSays(/stuck: sent SIGTERM/);
+      running.child.kill("SIGINT");
+      await removing.promise;
+      running.child.kill("SIGTERM");
+      expect((await running.finished).code).toBe(143);
+    },
+  );
 
   test.skipIf(lacks("adjacent"))("ports are published on loopback only", async ({ expect }) => {
     const running = launch(["test", ...image("shell-form"), "--reach", "published"]);

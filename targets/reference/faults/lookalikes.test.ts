@@ -70,6 +70,22 @@ test.concurrent("a server that waits only for forms is held by one", async ({ ex
   expect((await testWith(["--env", "FAULT=reads-only-forms", "--", "node", FAULTY])).others).toEqual({});
 });
 
+test.concurrent.for([
+  ["", "pass"],
+  ["no-drain", "fail"],
+])("a server that is slow on every path needs no hint (%j)", async ([fault, status], { expect }) => {
+  const { rule } = await testWith([
+    "--only",
+    "http/in-flight",
+    "--env",
+    `FAULT=slow-everywhere,${fault}`,
+    "--",
+    "node",
+    FAULTY,
+  ]);
+  expect(rule("http/in-flight").status).toBe(status);
+});
+
 test.concurrent.for(["no-drain", "sleep-then-exit"])("%s is caught with no hint", async (fault, { expect }) => {
   const { rule } = await testWith(["--only", "http/in-flight", "--env", `FAULT=${fault}`, "--", "node", FAULTY]);
   expect(rule("http/in-flight").status).toBe("fail");

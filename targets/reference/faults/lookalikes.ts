@@ -93,6 +93,10 @@ export const lookalikes: Record<string, Change> = {
   },
   "ignores-bodies": ignoreBodies(/./),
   "reads-only-forms": ignoreBodies(/json/),
+  "slow-everywhere": (service) => {
+    intercept(service, () => (_request, response) => setTimeout(() => response.end("late\n"), 1200));
+    return {};
+  },
   "read-timeout": (service) => {
     intercept(service, (route) => (request, response) => {
       setTimeout(() => request.complete || response.headersSent || response.writeHead(408).end(), 1500);
