@@ -14,9 +14,9 @@ import {
   warn,
 } from "../model/rule.ts";
 import type { Settings } from "../model/settings.ts";
-import { proofOf, type Stop } from "../model/stop.ts";
+import { proofOf, type Stop, sinceSignal } from "../model/stop.ts";
 import { count, formatDuration } from "../model/words.ts";
-import { judgeHolder } from "../traffic/occupancy.ts";
+import { holderAmong, judgeHolder, quickestExitMs } from "../traffic/occupancy.ts";
 import { servedUntil } from "../traffic/probes.ts";
 import { drain, stuck } from "../traffic/scenarios.ts";
 import { DISTINCT_MS, finalDrain } from "../traffic/work.ts";
@@ -67,14 +67,23 @@ function explainAbsence(stop: Stop, { hints }: Settings): Verdicts {
   );
 }
 
-function judgeMissing(stop: Stop, missing: readonly Exchange[], first: Exchange, all: number): Verdicts {
-  const share = `${missing.length} of ${count(all, "WebSocket")} on ${first.path} got no Close frame`;
-  const proof = proofOf(stop, first);
-  const heldMs = first.endedAt - stop.signal.at;
-  if (stop.killed && first.endedAt >= stop.endedAt)
-    return fail("never-closed", `${share}, and stayed open until SIGKILL.`, proof);
-  const cause = missing.length < all ? "not-awaited" : "dropped";
-  return fail(cause, `${share}. They were dropped ${formatDuration(heldMs)} after ${stop.signal.signal}.`, proof);
+function judgeMissing(evidence: Evidence, stop: Stop, sockets: readonly Exchange[]): Verdicts | undefined {
+  const missing = sockets.filter(({ goodbye }) => !goodbye);
+  const [first] = missing;
+  if (!first) return undefined;
+  // A lame-duck delay that outlasts the grace period never gets as far as the sockets.
+  const drained = finalDrain(evidence);
+  if (stop.killed && drained?.killed && servedUntil(drained) && quickestExitMs(evidence) >= evidence.settings.graceMs)
+    return blocked("exit/deadline");
+
+  const fate =
+    stop.killed && first.endedAt >= stop.endedAt
+      ? "stayed open until SIGKILL"
+      : `were dropped ${sinceSignal(stop, first.endedAt)}`;
+  const summary = `${missing.length} of ${count(sockets.length, "WebSocket")} on ${first.path} got no Close frame, and ${fate}.`;
+  const wereWaitedFor = holderAmong(evidence, stop, missing) !== undefined;
+  const cause = missing.length < sockets.length ? "not-awaited" : wereWaitedFor ? "never-closed" : "dropped";
+  return fail(cause, summary, proofOf(stop, first));
 }
 
 function isPolite({ goodbye }: Exchange): boolean {
@@ -99,17 +108,8 @@ function judgeSockets(evidence: Evidence, stop: Stop, sockets: readonly Exchange
       `Sockets on ${sample.path} close after ${formatDuration(durationOf(timedOut))} even without a signal. They may need --ws-message.`,
     );
   }
-  const drained = finalDrain(evidence);
-  if (
-    stop.killed &&
-    drained?.killed &&
-    servedUntil(drained) &&
-    stopIn(evidence, stuck)?.killed &&
-    !sockets.some(isPolite)
-  )
-    return blocked("exit/deadline");
-  const missing = sockets.filter(({ goodbye }) => !goodbye);
-  if (missing[0]) return judgeMissing(stop, missing, missing[0], sockets.length);
+  const ofMissing = judgeMissing(evidence, stop, sockets);
+  if (ofMissing) return ofMissing;
   const mute = heldByMutePeer(stop);
   // A server that never gives up on anything is reported by the rules about the exit.
   if (mute && stopIn(evidence, stuck)?.killed === false && finalDrain(evidence)?.killed === false) {

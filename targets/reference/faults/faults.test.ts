@@ -36,7 +36,7 @@ const expected = {
   "stalls-connections": [{ "http/new-connections": "fail" }, "stalled"],
   "no-close-frame": [{ "websocket/close-frame": "fail" }, "dropped"],
   "close-frames-not-awaited": [{ "websocket/close-frame": "fail" }, expect.stringMatching(/dropped|not-awaited/)],
-  "websockets-left-open": [{ "websocket/close-frame": "fail" }, "dropped"],
+  "websockets-left-open": [{ "websocket/close-frame": "fail" }, "never-closed"],
   "odd-close-code": [{ "websocket/close-frame": "warn" }, "odd-code"],
   "waits-for-every-peer": [{ "websocket/close-frame": "fail" }, "waits-for-peer"],
   "ignores-second-signal": [{ "signal/second": "fail" }, "swallowed"],
