@@ -51,7 +51,7 @@ function bypassing(driver: Driver, serverDepth: number): Driver {
   };
 }
 
-function summarise(verdicts: readonly Judged[]): string {
+function summarise(verdicts: readonly Judged[], becomesInit: boolean): string {
   const named = (wanted: string): string[] =>
     verdicts.flatMap(({ rule, status }) => (status === wanted ? [rule.id] : []));
   const [failing, unknown] = [named("fail"), named("inconclusive")];
@@ -59,7 +59,8 @@ function summarise(verdicts: readonly Judged[]): string {
     return `Mending the entrypoint is not enough. Signalled directly, the server still fails ${count(failing.length, "rule")}.`;
   if (unknown.length > 0)
     return `Signalled directly, the server fails no rule, but ${unknown.join(", ")} could not be judged without hints.`;
-  return "Mending the entrypoint is enough: signalled directly, the server fails no rule.";
+  const caveat = becomesInit ? " Test again afterwards, since a second signal acts differently on PID 1." : "";
+  return `Mending the entrypoint is enough: signalled directly, the server fails no rule.${caveat}`;
 }
 
 /** When a wrapper loses the signal, runs the contract again on the server behind it. */
@@ -82,7 +83,11 @@ export async function proveFix(verdicts: readonly Judged[], options: SchedulerOp
       const verdict = judged.get(rule.id);
       return verdict ? [{ rule, ...verdict }] : [];
     });
-    return { summary: summarise(after), verdicts: after, timelines: timelines() };
+    return {
+      summary: summarise(after, options.driver.info.kind === "container"),
+      verdicts: after,
+      timelines: timelines(),
+    };
   } catch (error) {
     if (!(error instanceof RunError)) throw error;
     return {

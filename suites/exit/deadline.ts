@@ -124,11 +124,12 @@ function judgeWeak(evidence: Evidence, stop: Stop, request: Exchange): Verdict<C
 }
 
 function hangHintProblem(evidence: Evidence, stop: Stop): string | undefined {
-  const early = exchangesOf(stop.timeline, "stuck").find(
-    ({ hold, endedAt }) => hold === "hang" && endedAt <= stop.signal.at,
-  );
-  const hang = early ?? endWithoutSignal(evidence, "hang");
-  if (!hang || hang.path.startsWith("/grpc.health.")) return undefined;
+  const { hang: hint } = evidence.settings.hints;
+  // The hinted route comes before any stream that gskit adds.
+  const hinted = hint && exchangesOf(stop.timeline, "stuck").find(({ hold }) => hold === "hang");
+  if (!hinted) return undefined;
+  const hang = hinted.endedAt <= stop.signal.at ? hinted : endWithoutSignal(evidence, "hang");
+  if (hang?.path !== hinted.path) return undefined;
   const how = hang.status === undefined ? "closes the connection" : `answers ${hang.status}`;
   return `--hang ${hang.path} does not hang: it ${how} after ${formatDuration(durationOf(hang))}.`;
 }

@@ -58,7 +58,8 @@ describe("exit/deadline", () => {
   });
 
   test("a --hang route that answers is reported", () => {
-    const verdict = judge([exitsAt(3000, BODY).exchange(HANG, { from: -300, to: -295, status: 404 })]);
+    const timeline = exitsAt(3000, BODY).exchange(HANG, { from: -300, to: -295, status: 404 });
+    const verdict = deadline.judge(evidence([timeline], { hints: { hang: HANG } }));
     expect(verdict).toMatchObject({ status: "inconclusive", summary: expect.stringContaining("answers 404") });
   });
 });

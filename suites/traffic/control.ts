@@ -1,9 +1,9 @@
 import type { Hold } from "../model/events.ts";
-import { type Exchange, exchangesOf } from "../model/exchanges.ts";
+import { durationOf, type Exchange, exchangesOf } from "../model/exchanges.ts";
 import { type Evidence, timelineOf } from "../model/rule.ts";
 import type { Scenario } from "../model/scenario.ts";
 import { within } from "../model/waiting.ts";
-import { holdForEver } from "./hold.ts";
+import { holdForEver, SETTLE_MS } from "./hold.ts";
 
 const ID = "stuck-control";
 
@@ -20,11 +20,13 @@ export function stuckControl(livedMs: number): Scenario {
   };
 }
 
-/** The same kind of request in the control, if it ended there too. */
+/** The same kind of request in the control, if it was held and then ended there too. */
 export function endWithoutSignal(evidence: Evidence, hold: Hold | undefined): Exchange | undefined {
   const timeline = timelineOf(evidence, { id: ID });
   return (
     timeline &&
-    exchangesOf(timeline, "stuck").find((request) => request.hold === hold && request.outcome !== "abandoned")
+    exchangesOf(timeline, "stuck").find(
+      (request) => request.hold === hold && request.outcome !== "abandoned" && durationOf(request) > SETTLE_MS,
+    )
   );
 }

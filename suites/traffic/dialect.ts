@@ -19,7 +19,7 @@ export interface Dialect {
   holdable(settings: Settings, purpose: string): Request[];
   /** The last resort, given a request that the server is known to answer. */
   weakHold(settings: Settings, probe: Request): Request;
-  /** Requests that may never end by themselves, with no hint. */
+  /** Requests that may be streams with no end. */
   endless(settings: Settings, purpose: string): Request[];
 }
 
@@ -53,7 +53,10 @@ const grpc: Dialect = {
     ),
   ],
   weakHold: (_settings, probe) => ({ ...probe, label: "half a gRPC message", hold: "half-message" }),
-  endless: (settings, purpose) => [healthWatch(settings, purpose)],
+  endless: (settings, purpose) => [
+    healthWatch(settings, purpose),
+    ...(settings.hints.grpc ?? []).map((path) => hintedCall(settings, purpose, path)),
+  ],
 };
 
 export const dialects: Readonly<Record<Protocol, Dialect>> = { "http/1.1": http1, h2, grpc };

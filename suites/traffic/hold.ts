@@ -8,7 +8,7 @@ import { type Send, send } from "./send.ts";
 import { ask, glance, habitsOf } from "./usual.ts";
 
 /** How long a request must go unanswered to count as held. */
-const SETTLE_MS = 100;
+export const SETTLE_MS = 100;
 /** A server with one worker cannot answer a witness. A slow route has less time to spare. */
 const WITNESS_LIMIT_MS = 1000;
 const SLOW_WITNESS_LIMIT_MS = 250;
@@ -93,7 +93,10 @@ export async function holdForEver(stage: Stage): Promise<Held[]> {
   // A read timeout ends two bodies of different ages at different times, and a deadline ends them together.
   if (attempts[0]?.witnessed && !attempts[1]) attempts.push(await tryHold(stage, attempts[0].request));
   for (const request of dialectOf(stage.endpoint).endless(stage.settings, "stuck")) {
-    attempts.push(await tryHold(stage, { ...request, hold: "hang" }));
+    const stream = await tryHold(stage, { ...request, hold: "hang" });
+    // One that has sent nothing yet may be only a slow call.
+    if (stream?.call.bytes) attempts.push(stream);
+    else stream?.call.close("abandoned");
   }
   if (!attempts.some(Boolean)) attempts.push(await holdWeakly(stage, "stuck"));
   const held = attempts.flatMap((each) => each ?? []);
