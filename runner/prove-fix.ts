@@ -1,14 +1,16 @@
 import { rules } from "../suites/index.ts";
 import { RunError } from "../suites/model/errors.ts";
-import type { Timeline } from "../suites/model/events.ts";
+import type { ProcessInfo, Timeline } from "../suites/model/events.ts";
 import type { Rule } from "../suites/model/rule.ts";
 import type { Driver, Target } from "../suites/model/target.ts";
+import { within } from "../suites/model/waiting.ts";
 import { count } from "../suites/model/words.ts";
 import { mainLine } from "../suites/signal/process-tree.ts";
 import type { Combined } from "./repeat.ts";
 import { recordAndJudge } from "./rounds.ts";
 import { Scheduler, type SchedulerOptions } from "./scheduler.ts";
 
+const WATCH_INTERVAL_MS = 200;
 const PREFIX = "behind-wrapper";
 /** The exit status is the wrapper's, whatever the server does. */
 const UNPROVABLE = ["exit/status"];
@@ -21,8 +23,17 @@ export interface Proof {
   readonly timelines: readonly Timeline[];
 }
 
+/** A wrapper may outlive its server, or start another. With the wrapper gone, the target would end here. */
+async function endWith(target: Target, server: ProcessInfo): Promise<void> {
+  const exited = target.exited.then(() => true);
+  while (!(await within(WATCH_INTERVAL_MS, exited))) {
+    if (!(await target.processes()).some(({ pid }) => pid === server.pid)) return target.signal("SIGKILL");
+  }
+}
+
 /** The same target, except that signals go straight to the server, as they would with the wrapper gone. */
 function bypassWrapper(target: Target, serverDepth: number): Target {
+  let server: ProcessInfo | undefined;
   return {
     exited: target.exited,
     addresses: () => target.addresses(),
@@ -32,9 +43,13 @@ function bypassWrapper(target: Target, serverDepth: number): Target {
     dispose: () => target.dispose(),
     async signal(name): Promise<void> {
       if (name === "SIGKILL") return target.signal(name);
-      const server = mainLine(await target.processes())[serverDepth];
-      if (server && !(await target.signalInside([server], name)))
-        throw new RunError("The image has no shell to send a signal from.");
+      const isFirst = server === undefined;
+      server ??= mainLine(await target.processes())[serverDepth];
+      const sent = server !== undefined && (await target.signalInside([server], name));
+      if (!isFirst) return;
+      if (!server || !sent) throw new RunError("It could not be signalled from inside its container.");
+      // Should the watch fail, the grace period still ends the start.
+      void Promise.allSettled([endWith(target, server)]);
     },
   };
 }

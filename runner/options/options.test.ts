@@ -77,10 +77,13 @@ test("secrets are masked, also in part, and ordinary values are not", () => {
     env: ["DB_PASSWORD=hunter2", "DATABASE_URL=postgres://app:s3cr3t@db/app", "NODE_ENV=production"],
     header: ["Authorization: Bearer abcdefgh123", "Host: example.test"],
     ws: "/ws?token=opensesame",
+    wsMessage: ['{"type":"auth","ticket":"onlyinmessage"}'],
+    wsProtocol: ["bearer.onlyinprotocol", "chat"],
   };
   const redact = redactorFor(parse(typed));
   expect(redact("hunter2 s3cr3t abcdefgh123 opensesame production example.test")).toBe(
     "*** *** *** *** production example.test",
   );
+  expect(redact("onlyinmessage onlyinprotocol chat")).toBe("*** *** chat");
   expect(reproduceCommand(typed, "exit/status", redact)).not.toMatch(/hunter2|s3cr3t|abcdefgh|opensesame/);
 });

@@ -29,6 +29,12 @@ function refuseContradictions(options: Options): void {
     throw new UsageError("--upload needs a method that takes a body.");
   if (!ws && wsProtocol.length + wsMessage.length > 0)
     throw new UsageError("--ws-protocol and --ws-message need --ws PATH.");
+  const { slow, hang, download, sse } = options;
+  if (options.body && [slow, hang, upload, download, sse].every((route) => !route || route.method === "GET")) {
+    throw new UsageError("--body needs a hinted route that takes one, such as --slow 'POST /report'.");
+  }
+  if (options.grpcPayload && options.grpc.length === 0 && !slow && !hang)
+    throw new UsageError("--grpc-payload needs --grpc METHOD.");
   if (shutdownTimeout > grace) {
     throw new UsageError(
       `--shutdown-timeout ${formatDuration(shutdownTimeout)} is longer than the ${formatDuration(grace)} grace period, so SIGKILL would come first. Set --grace to what your platform allows.`,

@@ -4,7 +4,7 @@ import type { Options } from "./table.ts";
 export type Redact = (text: string) => string;
 
 export const MASK = "***";
-const SECRET_NAME = /secret|token|pass|pwd|key|credential|auth|cookie|session|signature|private|salt|dsn/i;
+const SECRET_NAME = /secret|token|pass|pwd|key|credential|auth|cookie|session|signature|private|salt|dsn|jwt|bearer/i;
 const PUBLIC_HEADERS = ["host", "origin", "accept", "content-type", "user-agent", "sec-websocket-protocol"];
 /** Masking anything shorter would garble the report, and give the value away by its gaps. */
 const SHORTEST = 4;
@@ -65,7 +65,11 @@ export function redactorFor(options: Options): Redact {
       ...options.wsMessage,
       options.body?.toString("utf8", 0, 4096) ?? "",
     ].flatMap(embeddedIn),
-    ...options.wsMessage,
+    ...options.wsMessage.flatMap((message) => [message, ...(message.match(/(?<=:\s*")[^"]{8,}/g) ?? [])]),
+    // Browsers cannot set headers on a WebSocket, so logins ride in a subprotocol.
+    ...options.wsProtocol
+      .filter((name) => SECRET_NAME.test(name) || looksRandom(name))
+      .flatMap((name) => [name, name.replace(/^[^.]*\./, "")]),
   ];
   const pieces = [...new Set(secrets.flatMap(piecesOf))]
     .filter(({ length }) => length >= SHORTEST)

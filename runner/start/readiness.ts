@@ -8,7 +8,7 @@ import type { Call } from "../../suites/traffic/call.ts";
 import { dialectOf } from "../../suites/traffic/dialect.ts";
 import { glance } from "../../suites/traffic/usual.ts";
 import { likeliest, patienceMs } from "./port-choice.ts";
-import { listenFor } from "./speech.ts";
+import { listenFor, tlsProblem } from "./speech.ts";
 
 const CONNECT_LIMIT_MS = 1000;
 const ANSWER_LIMIT_MS = 20_000;
@@ -139,12 +139,19 @@ export class Readiness {
     if (call.status === undefined) call.close("abandoned");
     await call.ended;
     this.#open.delete(call);
-    if (this.#settings.ca && /CERT|SIGNATURE/.test(call.error?.code ?? "")) {
-      this.#fatal = new RunError(
-        `The server's certificate does not verify against --ca: ${call.error?.message}. The name checked is that of the Host header.`,
-      );
-    }
+    if (isFirstChoice) this.#explain(address, call);
     return connected ? call : undefined;
+  }
+
+  #explain({ servicePort }: Address, { error }: Call): void {
+    if (error?.code?.startsWith("HPE_")) this.#trouble = `Port ${servicePort} answers, but not in HTTP.`;
+    const problem = tlsProblem(this.#settings, error);
+    if (!problem) return;
+    this.#trouble = `Port ${servicePort} ${problem}`;
+    const mayBeAnother = this.#addresses.some(
+      (other) => other.servicePort !== servicePort && other.origin === "declared",
+    );
+    if (!mayBeAnother) this.#fatal = new RunError(this.#trouble);
   }
 
   /** Attempts before readiness are many and prove nothing, so they are not recorded. */

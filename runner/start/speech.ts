@@ -47,3 +47,13 @@ export async function listenFor(
   // The server may have come up between two ways of asking.
   return heard && heard.speech !== ways[0] ? search() : heard;
 }
+
+/** Why a handshake that the user asked for can never succeed, if that is so. */
+export function tlsProblem({ requiresTls }: Settings, error: NodeJS.ErrnoException | undefined): string | undefined {
+  if (!requiresTls || !error) return undefined;
+  if (/CERT|SIGNATURE/.test(error.code ?? "") && !error.message.includes("alert")) {
+    return `has a certificate that does not verify against --ca: ${error.message}. The name checked is that of the Host header.`;
+  }
+  const isClearText = /wrong version number|packet length too long/.test(error.message);
+  return isClearText ? "does not speak TLS. Leave out --tls and --ca, or choose another --port." : undefined;
+}

@@ -1,7 +1,8 @@
 // Times full runs on the reference server against the floor. Needs an engine on this machine.
+// Usage: run.ts [SHUTDOWN_TIMEOUT_SECONDS...]
 import { execFileSync } from "node:child_process";
 import setUp from "../testing/global-setup.ts";
-import { GSKIT, HINTS, REFERENCE } from "../testing/gskit.ts";
+import { EVERY_HINT, GSKIT, HINTS, REFERENCE } from "../testing/gskit.ts";
 import { REFERENCE_IMAGE } from "../testing/images.ts";
 
 const ROUNDS = 5;
@@ -31,7 +32,8 @@ for (const seconds of process.argv.length > 2 ? process.argv.slice(2).map(Number
   compare({
     floor: ["scripts/bench/floor.mjs", REFERENCE_IMAGE, env],
     "container, no hints": image,
-    "container, every hint": [...image, ...HINTS],
+    "container, core hints": [...image, ...HINTS],
+    "container, every hint": [...image, ...EVERY_HINT],
     "container, published port": [...image, "--reach", "published"],
     process: [...test, "--", "node", REFERENCE],
   });

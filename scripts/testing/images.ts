@@ -14,6 +14,7 @@ const dockerfiles: Record<string, string> = {
   faulty: fromReference(FAULTY),
   // A second command keeps every shell from handing its place to the server, as dash never does.
   "shell-form": fromReference("CMD node faulty.mjs; exit"),
+  "restart-loop": fromReference("CMD while :; do node faulty.mjs; sleep 1; done"),
   "script-without-exec": fromReference('CMD ["sh", "no-exec.sh"]'),
   "script-leaves-first": fromReference('CMD ["sh", "waits-once.sh"]'),
   "script-forwards": fromReference('CMD ["sh", "waits-twice.sh"]'),

@@ -73,6 +73,15 @@ function judgeCalls(evidence: Evidence, stop: Stop, calls: readonly Exchange[]):
   const streams = calls.filter(
     (call) => call.purpose !== CALL && call.goodbye?.code !== GRPC_OK && !endsByItself(evidence, call),
   );
+  const overlong = holderAmong(
+    evidence,
+    stop,
+    calls.filter((call) => isAmbiguous(call) && endsByItself(evidence, call)),
+  );
+  if (overlong)
+    return inconclusive(
+      `${capitalise(nameOf(overlong))} takes longer than the server's deadline allows. Name a quicker one.`,
+    );
   const holder = holderAmong(evidence, stop, streams);
   const losses = calls
     .filter((call) => !holder || !streams.includes(call))

@@ -36,6 +36,7 @@ async function holdMethod(stage: Stage, path: string): Promise<Held | undefined>
 
 export const openCalls: Scenario = {
   id: "grpc",
+  opens: [CALL, METHOD],
   shares: OCCUPANTS,
   order: 3,
   async prepare(stage) {
@@ -61,7 +62,7 @@ export const undisturbedCalls: Scenario = {
   async prepare(stage) {
     const { hints, graceMs } = stage.settings;
     const calls = (hints.grpc ?? []).map((path) => send(stage, hintedCall(stage.settings, "usual-grpc", path)).call);
-    await within(graceMs / 2, Promise.all(calls.map(({ ended }) => ended)));
+    await within(graceMs, Promise.all(calls.map(({ ended }) => ended)));
     return undefined;
   },
 };

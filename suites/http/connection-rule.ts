@@ -1,4 +1,5 @@
 import { blocked, type Evidence, type Rule, type Verdict } from "../model/rule.ts";
+import { missedTheDelay, replayLate } from "../traffic/late.ts";
 import { drain, stuck } from "../traffic/scenarios.ts";
 import { newConnections } from "./new-connections.ts";
 
@@ -16,9 +17,13 @@ export function connectionRule<Cause extends string>(rule: Omit<Rule<Cause>, "bl
     ...rule,
     blockedBy: ["signal/forwarded", "http/in-flight", "exit/prompt"],
     scenarios: (settings) => [stuck, drain, ...rule.scenarios(settings)],
-    followUp: (evidence) => (neverStopsServing(evidence) ? [] : (rule.followUp?.(evidence) ?? [])),
+    followUp(evidence) {
+      if (neverStopsServing(evidence)) return [];
+      const late = replayLate(evidence, rule.scenarios(evidence.settings), rule.judge(evidence).status);
+      return late.length > 0 ? late : (rule.followUp?.(evidence) ?? []);
+    },
     judge(evidence): Verdict<Cause> {
-      const verdict = rule.judge(evidence);
+      const verdict = missedTheDelay(evidence, rule.scenarios(evidence.settings)) ?? rule.judge(evidence);
       return verdict.status !== "skip" && neverStopsServing(evidence) ? blocked(newConnections.id) : verdict;
     },
   };

@@ -33,6 +33,7 @@ async function holdDownload(stage: Stage): Promise<Held | undefined> {
 function downloading(id: string, resume: (stage: Stage, held: Held) => AfterSignal): Scenario {
   return {
     id,
+    opens: ["download"],
     async prepare(stage) {
       const held = await holdDownload(stage);
       return held && resume(stage, held);

@@ -21,7 +21,7 @@ import { bufferedBytes, eagerDownload, pausedAgain, pausedDownload } from "./dow
 const causes = {
   cut: {
     cause:
-      "A response counts as finished once the handler has written it, though most of it still waits in the process. Node's `server.close` does this from version 19.",
+      "A response counts as finished once the handler has written it, though most of it still waits in the process. Node's `server.close` does this in version 20.",
     fix: "Wait until each response is flushed (in Node, its `close` event) before closing its connection or exiting.",
   },
 };

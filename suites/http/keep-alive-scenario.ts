@@ -39,7 +39,8 @@ async function workUntilDrain(stage: Stage, { connection, held }: Busy): Promise
   const watch = await listenerWatch(stage);
   let current: SentRequest = held;
   for (;;) {
-    await within(holdMs(stage.settings) / 3, current.call.ended);
+    // Out of step with round numbers, or a delay of 2 s would end just between two requests.
+    await within(holdMs(stage.settings) / Math.PI, current.call.ended);
     const wasServing = watch.isServing;
     current.release();
     await current.call.ended;
@@ -58,6 +59,7 @@ async function keepUsing(stage: Stage, connection: Connection, probe: Request): 
 /** Three clients that never hang up: one idle, one answered during the drain, and one that goes on asking. */
 export const keptAlive: Scenario = {
   id: "keep-alive",
+  opens: [KEPT_ALIVE],
   shares: OCCUPANTS,
   order: 1,
   async prepare(stage) {

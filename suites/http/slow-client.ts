@@ -24,6 +24,7 @@ type Cause = keyof typeof causes;
 
 const silent: Scenario = {
   id: "silent",
+  opens: ["silent"],
   shares: OCCUPANTS,
   order: 5,
   async prepare(stage) {
@@ -37,6 +38,7 @@ const silent: Scenario = {
 
 const halfHead: Scenario = {
   id: "half-head",
+  opens: ["half-head"],
   shares: OCCUPANTS,
   order: 4,
   async prepare(stage) {

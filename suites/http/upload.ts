@@ -1,5 +1,15 @@
 import { type Exchange, exchangesOf, nameOf, openAtSignal } from "../model/exchanges.ts";
-import { type Evidence, fail, inconclusive, notFound, notRecorded, pass, stopIn, type Verdict } from "../model/rule.ts";
+import {
+  type Evidence,
+  fail,
+  inconclusive,
+  notFound,
+  notRecorded,
+  pass,
+  stopIn,
+  timelineOf,
+  type Verdict,
+} from "../model/rule.ts";
 import { alone, type Scenario, type Stage } from "../model/scenario.ts";
 import { proofOf, type Stop, sinceSignal } from "../model/stop.ts";
 import { capitalise } from "../model/words.ts";
@@ -41,6 +51,7 @@ async function holdUpload(stage: Stage): Promise<Held | undefined> {
 /** A body is half sent at the signal, and is the last work to finish. */
 const halfSentUpload: Scenario = {
   id: "upload",
+  opens: ["upload"],
   shares: "work",
   // Before the slow route, which has no time to wait for it.
   order: -1,
@@ -95,9 +106,7 @@ function judge(evidence: Evidence): Verdict<keyof typeof causes> {
   const stop = stopIn(evidence, halfSentUpload);
   const [upload] = stop ? openAtSignal(stop.timeline, "upload") : [];
   if (stop && upload) return judgeUpload(evidence, stop, upload);
-  return evidence.timelines.some(({ scenarios }) => scenarios.includes(halfSentUpload.id))
-    ? explainAbsence(evidence)
-    : notRecorded;
+  return timelineOf(evidence, halfSentUpload) ? explainAbsence(evidence) : notRecorded;
 }
 
 export const upload = connectionRule({

@@ -52,6 +52,7 @@ async function holdStream(stage: Stage, probe: Request): Promise<Held | undefine
 /** One session is idle, and one has a stream in flight. */
 export const openSessions: Scenario = {
   id: "http2",
+  opens: [IDLE_SESSION, BUSY_SESSION, STREAM],
   shares: OCCUPANTS,
   order: 2,
   async prepare(stage) {

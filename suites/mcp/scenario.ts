@@ -90,6 +90,7 @@ async function findEndpoint(stage: Stage): Promise<Request | undefined> {
 /** Opens the long stream of each protocol generation that the server speaks. */
 export const openStreams: Scenario = {
   id: "mcp",
+  opens: ["mcp"],
   shares: OCCUPANTS,
   async prepare(stage) {
     const watch = await listenerWatch(stage);

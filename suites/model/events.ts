@@ -52,6 +52,8 @@ export type Observation =
   | { readonly type: "signal"; readonly signal: string }
   | { readonly type: "signal-delivered" }
   | { readonly type: "frozen"; readonly depth: number }
+  // Only where connections were opened after the signal, late in a lame-duck delay.
+  | { readonly type: "scene-set" }
   | { readonly type: "grace-expired" }
   | { readonly type: "exit"; readonly status: number }
   | { readonly type: "torn-down" }

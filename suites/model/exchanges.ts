@@ -60,9 +60,9 @@ export function isOpenAt(exchange: Exchange, at: number): boolean {
   return exchange.connectedAt !== undefined && exchange.connectedAt <= at && exchange.endedAt > at;
 }
 
-/** The exchanges with one of these purposes that were open when the stop signal was sent. */
+/** The exchanges with one of these purposes that were open when the stop signal was sent, or a late scene was set. */
 export function openAtSignal(timeline: Timeline, ...purposes: string[]): Exchange[] {
-  const signal = firstEvent(timeline, "signal");
+  const signal = firstEvent(timeline, "scene-set") ?? firstEvent(timeline, "signal");
   return exchangesOf(timeline, ...purposes).filter((exchange) => signal && isOpenAt(exchange, signal.at));
 }
 

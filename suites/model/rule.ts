@@ -49,9 +49,9 @@ export interface Rule<Cause extends string = string> {
   judge(evidence: Evidence): Verdict<Cause>;
 }
 
-/** The latest start that ran a scenario: one that was split off outranks the shared one. */
+/** The latest start that ran a scenario: one that was split off, or a variant (`id@…`), outranks the shared one. */
 export function timelineOf({ timelines }: Evidence, scenario: Pick<Scenario, "id">): Timeline | undefined {
-  return timelines.findLast(({ scenarios }) => scenarios.includes(scenario.id));
+  return timelines.findLast(({ scenarios }) => scenarios.some((id) => id.replace(/@.*/, "") === scenario.id));
 }
 
 export function stopIn(evidence: Evidence, scenario: Pick<Scenario, "id">): Stop | undefined {

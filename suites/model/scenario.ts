@@ -49,6 +49,8 @@ export interface Scenario {
   readonly shares?: string | undefined;
   /** Higher goes later within a start. What a server may time out is set up last. */
   readonly order?: number;
+  /** The purposes of the exchanges that it leaves open for the shutdown to deal with. */
+  readonly opens?: readonly string[];
   /** It may wait out the server's own deadline, so it starts first. */
   readonly long?: boolean;
   /** The start may end once this scenario has, without waiting for the target to exit. */

@@ -12,6 +12,7 @@ const USUAL_PATHS = ["/events", "/sse", "/stream", "/api/events", "/api/sse", "/
 
 const openStream: Scenario = {
   id: "sse",
+  opens: ["sse"],
   shares: OCCUPANTS,
   async prepare(stage) {
     const { settings } = stage;

@@ -3,6 +3,7 @@ import { type Evidence, type Verdict, warn } from "../model/rule.ts";
 import type { Stage } from "../model/scenario.ts";
 import { proofOf, type Stop, sinceSignal } from "../model/stop.ts";
 import { within } from "../model/waiting.ts";
+import { formatDuration } from "../model/words.ts";
 import type { Call } from "../traffic/call.ts";
 import { holderAmong, judgeHolder } from "../traffic/occupancy.ts";
 import { type Request, withHeaders } from "../traffic/request.ts";
@@ -59,7 +60,8 @@ export function judgeEnding(
 
 /** Why a hinted route gave no open stream. */
 export function describeNoStream(attempt: Exchange | undefined): string {
-  if (attempt?.status === undefined) return "gives no answer";
+  if (attempt?.status === undefined)
+    return `sends no response head in ${formatDuration(HEAD_LIMIT_MS)}. A stream has to flush its head at once`;
   if (attempt.isStream) return "ends its stream before the signal";
   return attempt.status === 200 ? `answers 200, but not with ${EVENT_STREAM}` : `answers ${attempt.status}`;
 }

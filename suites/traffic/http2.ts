@@ -47,6 +47,20 @@ export function openSession(wire: Wire, info: RequestInfo, closedWindow = false)
   return { call, client };
 }
 
+/**
+ * Node reports RST_STREAM(NO_ERROR) and END_STREAM alike. They differ only in order: END_STREAM ends the
+ * readable side while the stream is still open.
+ */
+function watchEndOfStream(stream: ClientHttp2Stream): () => boolean {
+  const push = stream.push.bind(stream);
+  let ended = false;
+  stream.push = (chunk, encoding): boolean => {
+    ended ||= chunk === null && !stream.closed;
+    return push(chunk, encoding);
+  };
+  return () => ended;
+}
+
 function readResponse(stream: ClientHttp2Stream, call: Call, isGrpc: boolean): void {
   let head: IncomingHttpHeaders = {};
   const onStatus = (fields: IncomingHttpHeaders): void => {
@@ -66,12 +80,9 @@ function readResponse(stream: ClientHttp2Stream, call: Call, isGrpc: boolean): v
 
   stream.on("data", (chunk: Buffer) => call.onData(chunk));
   stream.on("error", (error) => call.onBroken(error));
-  const onEnd = (): void => {
-    // Node ends the readable side of a stream that was reset, too.
-    const short = call.request.method !== "HEAD" && call.bytes < Number(head["content-length"] ?? 0);
-    if (call.status !== undefined && (isGrpc || (!stream.rstCode && !short))) call.close("complete");
-    else call.onBroken();
-  };
+  const wasEndedByPeer = watchEndOfStream(stream);
+  const onEnd = (): void =>
+    call.status !== undefined && (isGrpc || wasEndedByPeer()) ? call.close("complete") : call.onBroken();
   stream.on("end", onEnd).on("close", () => call.onBroken());
 }
 

@@ -16,6 +16,7 @@ import {
 import type { Settings } from "../model/settings.ts";
 import { proofOf, type Stop, sinceSignal } from "../model/stop.ts";
 import { count, formatDuration } from "../model/words.ts";
+import { missedTheDelay, replayLate } from "../traffic/late.ts";
 import { holderAmong, judgeHolder, quickestExitMs } from "../traffic/occupancy.ts";
 import { servedUntil } from "../traffic/probes.ts";
 import { drain, stuck } from "../traffic/scenarios.ts";
@@ -63,7 +64,7 @@ function explainAbsence(stop: Stop, { hints }: Settings): Verdicts {
     return notFound("WebSocket", closes ?? "No WebSocket was found on the usual paths. Name one with --ws PATH.");
   const status = tried.find((attempt) => attempt.status !== undefined)?.status;
   return inconclusive(
-    `--ws ${closes ?? `${tried[0]?.path} does not upgrade: it ${status ? `answers ${status}` : "gives no answer"}.`}`,
+    `--ws ${closes ?? `${tried[0]?.path} does not upgrade: it ${status ? `answers ${status}` : "gives no answer"}. For Socket.IO, add ?EIO=4&transport=websocket.`}`,
   );
 }
 
@@ -122,8 +123,9 @@ function judgeSockets(evidence: Evidence, stop: Stop, sockets: readonly Exchange
       ...stop.events,
     ]);
   const code = sample.goodbye?.code ?? NO_CODE;
+  const aside = mute ? " A peer that never answers holds it until SIGKILL, like any stuck request." : "";
   return pass(
-    `All ${count(sockets.length, "socket")} on ${sample.path} got a Close frame, with ${code === NO_CODE ? "no code" : code}.`,
+    `All ${count(sockets.length, "socket")} on ${sample.path} got a Close frame, with ${code === NO_CODE ? "no code" : code}.${aside}`,
   );
 }
 
@@ -137,6 +139,8 @@ export const closeFrame: Rule<keyof typeof causes> = {
   scenarios: () => [openSockets],
   followUp(evidence) {
     const stop = stopIn(evidence, openSockets);
+    const late = replayLate(evidence, [openSockets], closeFrame.judge(evidence).status);
+    if (late.length > 0) return late;
     if (!stop || heldByMutePeer(stop)) return stop ? [stuck, drain] : [];
     const unexplained = openAtSignal(stop.timeline, "websocket").find(
       (socket) =>
@@ -152,7 +156,7 @@ export const closeFrame: Rule<keyof typeof causes> = {
       ({ status }) => status === UPGRADED,
     );
     const [sample] = sockets;
-    if (!sample) return explainAbsence(stop, evidence.settings);
+    if (!sample) return missedTheDelay(evidence, [openSockets]) ?? explainAbsence(stop, evidence.settings);
 
     return {
       ...judgeSockets(evidence, stop, sockets, sample),

@@ -21,7 +21,7 @@ const USUAL_PATHS = [
 const SOCKETS = 48;
 const HANDSHAKE_LIMIT_MS = 2500;
 /** Long enough for a handler to register the socket, or to drop one that it does not want. */
-export const SETTLE_MS = 250;
+export const SETTLE_MS = 200;
 
 /** graphql-ws accepts any socket, and then closes those that do not introduce themselves. */
 const GRAPHQL = { protocols: ["graphql-transport-ws"], messages: ['{"type":"connection_init"}'] };
@@ -55,6 +55,7 @@ async function openAll(stage: Stage, requests: readonly SocketRequest[]): Promis
 /** Dozens of sockets are open and no request is, since a request would buy the frames time. */
 export const openSockets: Scenario = {
   id: "websockets",
+  opens: ["websocket"],
   async prepare(stage) {
     const requests = stage.endpoint.protocol === "http/1.1" ? candidates(stage) : [];
     const tried = await openAll(stage, requests);

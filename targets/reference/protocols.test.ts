@@ -57,6 +57,35 @@ test.concurrent("a WebSocket that wants a subprotocol and a login gets them, and
   expect([code, stdout.includes("let me in")]).toEqual([1, false]);
 });
 
+test.concurrent.for([
+  ["read-timeout", "http/upload", "pass"],
+  ["cancels-grpc", "grpc/drain", "fail"],
+  ["sweeps-idle-once", "http/keep-alive", "warn"],
+])("a lame-duck delay changes no verdict: %s", async ([fault, id, status], { expect }) => {
+  const { rule, stderr } = await withFault(
+    fault,
+    "--grace",
+    "8s",
+    "--only",
+    id,
+    "--grpc",
+    "demo.Demo/Slow",
+    "--env",
+    "LAME_DUCK_MS=2000",
+  );
+  expect(rule(id).status, stderr).toBe(status);
+});
+
+test.concurrent("an HTTP/2 stream that is reset with no error is not taken for one that ended", async ({ expect }) => {
+  const { rule } = await withFault("http2-only,cuts-sse", "--only", "sse");
+  expect(rule("sse/end").advice.id).toBe("cut");
+});
+
+test.concurrent("--tls against clear text says so at once", async ({ expect }) => {
+  const { code, stderr } = await gskit(["test", "--tls", "--", "node", FAULTY]);
+  expect([code, stderr]).toEqual([4, expect.stringContaining("does not speak TLS")]);
+});
+
 test.concurrent("a hinted route gets its method and body", async ({ expect }) => {
   const listen = '{"id":1,"method":"subscriptions/listen"}';
   const { rule } = await withFault("", "--only", "sse", "--sse", "POST /mcp", "--body", listen);

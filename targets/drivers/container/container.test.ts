@@ -88,6 +88,7 @@ describe.skipIf(lacks("engine")).concurrent("in a container", () => {
 
   test.for([
     ["shell-form", "", /is enough/, []],
+    ["restart-loop", "", /is enough/, []],
     ["npm-start", "no-drain", /is not enough/, ["http/in-flight"]],
   ])(
     "behind %s, the server with fault %j is tried directly",

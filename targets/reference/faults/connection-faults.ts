@@ -24,15 +24,6 @@ const leaveOpen =
   (kind: string): Change =>
   ({ streams }) => ({ endStreams: () => streams.end(...KINDS.filter((other) => other !== kind)) });
 
-const cutStreams =
-  (path: string): Change =>
-  ({ connections }, good) => ({
-    endStreams(): void {
-      for (const response of connections.inFlight) if (response.req.url === path) response.socket?.destroy();
-      good.endStreams();
-    },
-  });
-
 /** Mistakes about one kind of connection each. */
 export const connectionFaults: Record<string, Change> = {
   "drops-uploads": ({ connections }, good) => ({
@@ -73,7 +64,17 @@ export const connectionFaults: Record<string, Change> = {
   },
 
   "endless-sse": leaveOpen("sse"),
-  "cuts-sse": cutStreams("/events"),
+  "cuts-sse": ({ server, http2 }, good) => {
+    const cuts: (() => void)[] = [];
+    server.on("request", ({ url, socket }) => url === "/events" && cuts.push(() => socket.destroy()));
+    http2.on("request", ({ url, stream }) => url === "/events" && cuts.push(() => stream.destroy()));
+    return {
+      endStreams(): void {
+        for (const cut of cuts) cut();
+        good.endStreams();
+      },
+    };
+  },
   "endless-mcp": leaveOpen("mcp"),
   "mcp-without-result": (service) => {
     intercept(service, (route) => (request, response) => {
