@@ -16,7 +16,7 @@ import { slowHintProblem, slowVariety, usualSlow } from "./slow-hint.ts";
 /** If it left sooner when given less to do, it was waiting for its work and not for a timer. */
 function decidingDrain(evidence: Evidence, stop: Stop): Stop {
   const brief = stopIn(evidence, briefDrain);
-  return brief && brief.tookMs < stop.tookMs - DISTINCT_MS ? brief : stop;
+  return brief && brief.leastMs < stop.leastMs - DISTINCT_MS ? brief : stop;
 }
 
 /** A request in a real handler that is dropped on the spot shows a server that does not drain. */

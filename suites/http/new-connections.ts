@@ -75,7 +75,7 @@ function judgeServing(evidence: Evidence, { stop, probes }: Drain): Verdicts | u
   // Serving to the end is a lame-duck delay, unless it was our request that kept the server there.
   const quickest = quickestExitMs(evidence);
   const servedForMs = last ? last.beganAt - stop.signal.at : 0;
-  if (!last || (!stop.killed && servedForMs < quickest + DISTINCT_MS)) return undefined;
+  if (!last || (!stop.killed && last.beganAt - stop.deliveredAt < quickest + DISTINCT_MS)) return undefined;
   const proof = proofOf(stop, last);
   const when = `${formatDuration(servedForMs)} after ${stop.signal.signal}`;
   if (last.fate === "error")

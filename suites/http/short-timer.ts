@@ -33,7 +33,7 @@ export function judgeShortTimer(evidence: Evidence): Verdict<"short-timer"> | un
   const request = held && stuckRequest(held);
   if (!held || !idling || request?.outcome !== "cut" || isWeak(request.hold) || !endsSoon(held)) return undefined;
   const cutByTheExit = request.endedAt > Math.max(lastServedAt(held) + DISTINCT_MS, held.endedAt - DISTINCT_MS / 2);
-  if (!cutByTheExit || idling.tookMs < held.tookMs - DISTINCT_MS / 2) return undefined;
+  if (!cutByTheExit || idling.leastMs < held.leastMs - DISTINCT_MS / 2) return undefined;
   const summary = `It exits ${formatDuration(held.tookMs)} after ${held.signal.signal} whether idle or busy, and cut off ${nameOf(request)}.`;
   return fail("short-timer", summary, proofOf(held, request));
 }

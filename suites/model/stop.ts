@@ -21,6 +21,8 @@ export interface Stop {
   readonly endedAt: number;
   /** From the signal to the end. */
   readonly tookMs: number;
+  /** The same from `deliveredAt`. A busy engine takes a while to send a signal, so starts are compared by this. */
+  readonly leastMs: number;
   /** The signals and the end, for evidence. */
   readonly events: readonly Event[];
 }
@@ -46,16 +48,18 @@ export function stopOf(timeline: Timeline | undefined, graceMs: number): Stop | 
   // A deadline equal to the grace period races SIGKILL, and must lose whatever status it ends with.
   const killed = expired !== undefined && (exit?.status === SIGKILL_STATUS || diedAt >= signal.at + graceMs);
   const endedAt = killed ? expired.at : diedAt;
+  const deliveredAt = firstEvent(timeline, "signal-delivered")?.at ?? signal.at;
   const ending = killed ? expired : exit;
   return {
     timeline,
     signal,
-    deliveredAt: firstEvent(timeline, "signal-delivered")?.at ?? signal.at,
+    deliveredAt,
     signalledOnce: eventsOf(timeline, "signal").length === 1,
     killed,
     exit: killed ? undefined : exit,
     endedAt,
     tookMs: endedAt - signal.at,
+    leastMs: Math.max(0, endedAt - deliveredAt),
     events: timeline.events.filter((event) => event.type === "signal" || event === ending),
   };
 }

@@ -63,14 +63,14 @@ function leftHastily(evidence: Evidence, stop: Stop): boolean {
   const work = acceptedWork(stop);
   const drained = work.length > 0 && work.every(({ outcome }) => outcome === "complete");
   const slowest = stopIn(evidence, stuck) ?? stop;
-  const isShownToWait = drained && (slowest === stop ? !outstaysItsWork(stop) : slowest.tookMs >= HASTY_EXIT_MS);
-  return !isShownToWait && stop.tookMs < HASTY_EXIT_MS && treeOf(stop.timeline).length > 1;
+  const isShownToWait = drained && (slowest === stop ? !outstaysItsWork(stop) : slowest.leastMs >= HASTY_EXIT_MS);
+  return !isShownToWait && stop.leastMs < HASTY_EXIT_MS && treeOf(stop.timeline).length > 1;
 }
 
 function judgeFrozen(evidence: Evidence, unfrozen: Stop): Verdict<Cause> | undefined {
   const stop = stopIn(evidence, frozenServer);
   const frozen = stop && firstEvent(stop.timeline, "frozen");
-  if (!stop?.exit || !frozen || stop.tookMs > unfrozen.tookMs + DISTINCT_MS) return undefined;
+  if (!stop?.exit || !frozen || stop.leastMs > unfrozen.tookMs + DISTINCT_MS) return undefined;
   const { wrapper, server, lines } = blame(treeOf(stop.timeline), frozen.depth) ?? {};
   if (!wrapper || !server || !lines) return undefined;
 

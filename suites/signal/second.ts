@@ -41,7 +41,7 @@ function naturalEnd(evidence: Evidence, stop: Stop): number {
     const usual = usualFor(evidence, work);
     return work.outcome === "complete" ? work.endedAt : work.beganAt + (usual ? durationOf(usual) : 0);
   });
-  return Math.max(stop.signal.at + (alone?.tookMs ?? 0), ...slowEnds);
+  return Math.max(stop.deliveredAt + (alone?.leastMs ?? 0), ...slowEnds);
 }
 
 function effectOf(evidence: Evidence, scenario: Scenario): Effect | undefined {

@@ -16,7 +16,7 @@ const LEAD_MS = 900;
 
 function lameDuckMs(evidence: Evidence): number {
   const stop = stopIn(evidence, drain);
-  return stop && !servedUntil(stop) ? lastServedAt(stop) - stop.signal.at : 0;
+  return stop && !servedUntil(stop) ? lastServedAt(stop) - stop.deliveredAt : 0;
 }
 
 /** The scenario alone, with its scene set after the signal and just before the delay ends. */
@@ -43,7 +43,7 @@ export function replayLate(evidence: Evidence, scenarios: readonly Scenario[], s
     const stop = stopIn(evidence, scenario);
     if (!stop || stop.timeline.scenarios.includes(scenario.id + SUFFIX)) return [];
     const lifetimes = openAtSignal(stop.timeline, ...(scenario.opens ?? [])).map(
-      ({ endedAt }) => endedAt - stop.signal.at,
+      ({ endedAt }) => endedAt - stop.deliveredAt,
     );
     // What ends with the signal itself has been dealt with by the shutdown.
     const endedMeanwhile = lifetimes.some((ms) => ms > DISTINCT_MS && ms < delayMs);

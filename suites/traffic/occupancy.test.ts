@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { BODY, evidence, HANG, SLOW, story } from "../../scripts/testing/story.ts";
+import { BODY, evidence, HANG, SLOW, Story, story } from "../../scripts/testing/story.ts";
 import { rules } from "../index.ts";
 
 const rule = (id) => rules.find((each) => each.id === id);
@@ -33,6 +33,15 @@ describe("a connection that may hold the exit", () => {
     ["held until SIGKILL", story("keep-alive").exchange(open("keep-alive"), { to: 10_020 }).killed(), "fail"],
   ])("%s", ([, timeline, status]) => {
     expect(judge("http/keep-alive", [timeline]).status).toBe(status);
+  });
+
+  test("is matched to the deadline even when a busy engine was slow to send the signal", () => {
+    const late = new Story("stuck")
+      .at(0, { type: "signal", signal: "SIGTERM" })
+      .at(700, { type: "signal-delivered" })
+      .exchange(HANG, { to: 3000 })
+      .exit(3120);
+    expect(judge("http/keep-alive", [kept(2300, 2420), late]).status).toBe("warn");
   });
 
   test("is not blamed on a server that always sleeps that long", () => {

@@ -17,7 +17,7 @@ const ALONE_MS = 100;
 
 /** The quickest that one signal ever ended the server: any lame-duck delay and fixed sleep, and no more. */
 export function quickestExitMs(evidence: Evidence): number {
-  return Math.min(...allStops(evidence).flatMap(({ signalledOnce, tookMs }) => (signalledOnce ? [tookMs] : [])));
+  return Math.min(...allStops(evidence).flatMap(({ signalledOnce, leastMs }) => (signalledOnce ? [leastMs] : [])));
 }
 
 /** When nothing of ours was work any longer. */
@@ -35,9 +35,12 @@ export function exitWasHeld(evidence: Evidence, stop: Stop): boolean {
   const drained = finalDrain(evidence);
   const quickestMs = quickestExitMs(evidence);
   const lateMs = stop.endedAt - workDoneAt(stop) - (drained ? lingerOf(drained).ms : 0);
-  if (Math.min(lateMs, stop.tookMs - quickestMs) > LINGER_LIMIT_MS) return true;
-  const deadlineMs = stopIn(evidence, stuck)?.tookMs ?? Infinity;
-  return lateMs > LATE_MS && Math.abs(stop.tookMs - deadlineMs) < DISTINCT_MS && deadlineMs > quickestMs + LATE_MS / 2;
+  if (Math.min(lateMs, stop.leastMs - quickestMs) > LINGER_LIMIT_MS) return true;
+  const deadline = stopIn(evidence, stuck);
+  if (!deadline || deadline.leastMs < quickestMs + LATE_MS / 2) return false;
+  return (
+    lateMs > LATE_MS && stop.tookMs > deadline.leastMs - DISTINCT_MS && stop.leastMs < deadline.tookMs + DISTINCT_MS
+  );
 }
 
 export function isShared(stop: Stop): boolean {

@@ -51,3 +51,10 @@ test("sockets that an idle timeout closes anyway are not held against the shutdo
   expect(closeFrame.followUp(evidence([stopped])).map(({ id }) => id)).toEqual(["websocket-control"]);
   expect(closeFrame.judge(evidence([stopped, dropped(new Story("websocket-control"))])).status).toBe("inconclusive");
 });
+
+test("frames from a server that left at once are tried again with many more sockets", () => {
+  const exitingAt = (at) =>
+    evidence([story("websockets").exchange(SOCKET, { to: 4, status: 101, goodbye: 1001 }).exit(at)]);
+  expect(closeFrame.followUp(exitingAt(130)).map(({ id }) => id)).toEqual(["websockets@many"]);
+  expect(closeFrame.followUp(exitingAt(1130))).toEqual([]);
+});

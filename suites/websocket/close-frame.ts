@@ -1,5 +1,6 @@
-import { durationOf, type Exchange, exchangesOf, openAtSignal } from "../model/exchanges.ts";
+import { durationOf, type Exchange, exchangesOf, lastEnd, openAtSignal } from "../model/exchanges.ts";
 import {
+  allStops,
   blocked,
   type Evidence,
   fail,
@@ -13,19 +14,22 @@ import {
   type Verdict,
   warn,
 } from "../model/rule.ts";
+import type { Scenario } from "../model/scenario.ts";
 import type { Settings } from "../model/settings.ts";
 import { proofOf, type Stop, sinceSignal } from "../model/stop.ts";
 import { count, formatDuration } from "../model/words.ts";
 import { missedTheDelay, replayLate } from "../traffic/late.ts";
-import { holderAmong, judgeHolder, quickestExitMs } from "../traffic/occupancy.ts";
+import { holderAmong, judgeHolder } from "../traffic/occupancy.ts";
 import { servedUntil } from "../traffic/probes.ts";
 import { drain, stuck } from "../traffic/scenarios.ts";
 import { DISTINCT_MS, finalDrain } from "../traffic/work.ts";
 import { UPGRADED } from "./client.ts";
-import { CONTROL_ID, openSockets, SETTLE_MS, socketControl } from "./scenario.ts";
+import { CONTROL_ID, manySockets, openSockets, SETTLE_MS, socketControl } from "./scenario.ts";
 
 /** What `ws` reports for a Close frame that carries no code. */
 const NO_CODE = 1005;
+/** Allows for the time that an engine takes to report an exit. */
+const LEFT_AT_ONCE_MS = 600;
 const POLITE_CODES = [1000, 1001, 1012, 1013, NO_CODE];
 
 const causes = {
@@ -74,7 +78,12 @@ function judgeMissing(evidence: Evidence, stop: Stop, sockets: readonly Exchange
   if (!first) return undefined;
   // A lame-duck delay that outlasts the grace period never gets as far as the sockets.
   const drained = finalDrain(evidence);
-  if (stop.killed && drained?.killed && servedUntil(drained) && quickestExitMs(evidence) >= evidence.settings.graceMs)
+  if (
+    stop.killed &&
+    drained?.killed &&
+    servedUntil(drained) &&
+    allStops(evidence).every(({ killed, signalledOnce }) => killed || !signalledOnce)
+  )
     return blocked("exit/deadline");
 
   const fate =
@@ -129,6 +138,23 @@ function judgeSockets(evidence: Evidence, stop: Stop, sockets: readonly Exchange
   );
 }
 
+function resolveDoubts(evidence: Evidence, stop: Stop): Scenario[] {
+  const late = replayLate(evidence, [openSockets], closeFrame.judge(evidence).status);
+  if (late.length > 0) return late;
+  if (heldByMutePeer(stop)) return [stuck, drain];
+
+  const sockets = openAtSignal(stop.timeline, "websocket");
+  const unexplained = sockets.find(
+    (socket) =>
+      !isPolite(socket) && socket.endedAt > stop.deliveredAt + 20 && socket.endedAt < stop.endedAt - DISTINCT_MS,
+  );
+  if (unexplained) return [socketControl(durationOf(unexplained))];
+  // It did not wait for the mute peer, so it may not have waited for the frames either.
+  const leftAtOnce = stop.endedAt - lastEnd(sockets, 0) < LEFT_AT_ONCE_MS;
+  const isFirstTry = stop.timeline.scenarios.includes(openSockets.id);
+  return isFirstTry && sockets.length > 0 && leftAtOnce && sockets.every(({ goodbye }) => goodbye) ? [manySockets] : [];
+}
+
 export const closeFrame: Rule<keyof typeof causes> = {
   id: "websocket/close-frame",
   requirement: "Every open WebSocket gets a Close frame, with 1000, 1001, 1012, 1013 or no code.",
@@ -139,14 +165,7 @@ export const closeFrame: Rule<keyof typeof causes> = {
   scenarios: () => [openSockets],
   followUp(evidence) {
     const stop = stopIn(evidence, openSockets);
-    const late = replayLate(evidence, [openSockets], closeFrame.judge(evidence).status);
-    if (late.length > 0) return late;
-    if (!stop || heldByMutePeer(stop)) return stop ? [stuck, drain] : [];
-    const unexplained = openAtSignal(stop.timeline, "websocket").find(
-      (socket) =>
-        !isPolite(socket) && socket.endedAt > stop.deliveredAt + 20 && socket.endedAt < stop.endedAt - DISTINCT_MS,
-    );
-    return unexplained ? [socketControl(durationOf(unexplained))] : [];
+    return stop && !stop.timeline.scenarios.includes(manySockets.id) ? resolveDoubts(evidence, stop) : [];
   },
 
   judge(evidence) {

@@ -1,4 +1,4 @@
-import type { Scenario, Stage } from "../model/scenario.ts";
+import type { AfterSignal, Scenario, Stage } from "../model/scenario.ts";
 import { within } from "../model/waiting.ts";
 import { hinted, unhinted } from "../traffic/request.ts";
 import { type OpenSocket, openSocket, type SocketRequest, UPGRADED } from "./client.ts";
@@ -17,8 +17,6 @@ const USUAL_PATHS = [
   "/live/websocket?vsn=2.0.0",
   `/socket.io/${SOCKET_IO_QUERY}`,
 ];
-/** With only a few, frames that nobody awaits get out by luck. */
-const SOCKETS = 48;
 const HANDSHAKE_LIMIT_MS = 2500;
 /** Long enough for a handler to register the socket, or to drop one that it does not want. */
 export const SETTLE_MS = 200;
@@ -52,25 +50,30 @@ async function openAll(stage: Stage, requests: readonly SocketRequest[]): Promis
   return sockets;
 }
 
+async function openCrowd(stage: Stage, size: number): Promise<AfterSignal> {
+  const requests = stage.endpoint.protocol === "http/1.1" ? candidates(stage) : [];
+  const tried = await openAll(stage, requests);
+  const request = requests[tried.findIndex(({ call }) => call.isOpen)];
+  if (!request) return async () => {};
+  // A server may take a socket on any path, and then drop the strangers by itself.
+  for (const { call } of tried) if (call.request !== request) call.close("abandoned");
+
+  const crowd = Array.from({ length: size }, () => ({ ...request, purpose: "websocket" }));
+  const mute = { ...request, purpose: "websocket-mute", label: "a peer that never answers its Close frame" };
+  const [silent] = await openAll(stage, [mute, ...crowd]);
+  silent?.fallSilent();
+  return () => stage.over.then(() => silent?.call.close("abandoned"));
+}
+
 /** Dozens of sockets are open and no request is, since a request would buy the frames time. */
 export const openSockets: Scenario = {
   id: "websockets",
   opens: ["websocket"],
-  async prepare(stage) {
-    const requests = stage.endpoint.protocol === "http/1.1" ? candidates(stage) : [];
-    const tried = await openAll(stage, requests);
-    const request = requests[tried.findIndex(({ call }) => call.isOpen)];
-    if (!request) return async () => {};
-    // A server may take a socket on any path, and then drop the strangers by itself.
-    for (const { call } of tried) if (call.request !== request) call.close("abandoned");
-
-    const crowd = Array.from({ length: SOCKETS }, () => ({ ...request, purpose: "websocket" }));
-    const mute = { ...request, purpose: "websocket-mute", label: "a peer that never answers its Close frame" };
-    const [silent] = await openAll(stage, [mute, ...crowd]);
-    silent?.fallSilent();
-    return () => stage.over.then(() => silent?.call.close("abandoned"));
-  },
+  prepare: (stage) => openCrowd(stage, 48),
 };
+
+/** Too many for frames that nobody awaits to get out by luck, which on a busy machine dozens sometimes do. */
+export const manySockets: Scenario = { id: "websockets@many", prepare: (stage) => openCrowd(stage, 256) };
 
 export const CONTROL_ID = "websocket-control";
 

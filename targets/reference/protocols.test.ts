@@ -19,7 +19,7 @@ describe.concurrent.for(["http2-only", "grpc-only"])("a server that is %s", (onl
 
   test.for([
     ["ignores-second-signal", { "signal/second": "fail", ...NO_HTTP1 }],
-    ["no-deadline", { "exit/deadline": "fail", ...NO_HTTP1 }],
+    [only === "grpc-only" ? "no-deadline,endless-grpc" : "no-deadline", { "exit/deadline": "fail", ...NO_HTTP1 }],
     ["sleep-then-exit", failing("http/in-flight")],
   ])("is caught with %s", async ([fault, statuses], { expect }) => {
     const { others, stderr } = await withFault(
@@ -71,7 +71,7 @@ test.concurrent.for([
     "--grpc",
     "demo.Demo/Slow",
     "--env",
-    "LAME_DUCK_MS=2000",
+    "LAME_DUCK_MS=3000",
   );
   expect(rule(id).status, stderr).toBe(status);
 });

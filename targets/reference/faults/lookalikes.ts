@@ -99,7 +99,7 @@ export const lookalikes: Record<string, Change> = {
   },
   "read-timeout": (service) => {
     intercept(service, (route) => (request, response) => {
-      setTimeout(() => request.complete || response.headersSent || response.writeHead(408).end(), 1500);
+      setTimeout(() => request.complete || response.headersSent || response.writeHead(408).end(), 2200);
       route(request, response);
     });
     return {};
