@@ -50,3 +50,16 @@ export function plan(rules: readonly Rule[], evidence: Evidence): Scenario[][] {
   );
   return groupIntoStarts(opening.length > 0 ? opening : notYetRun(followUps(rules, evidence), evidence));
 }
+
+/** The splits that are already called for while the longest start still runs. Unlike other follow-ups, they never depend on it. */
+export function planAhead(rules: readonly Rule[], evidence: Evidence): Scenario[][] {
+  const verdicts = judgeAll(rules, evidence);
+  const shared = new Set(evidence.timelines.flatMap(({ scenarios }) => scenarios));
+  const wanted = rules.flatMap((rule) => (verdicts.get(rule.id)?.blockedBy ? [] : (rule.followUp?.(evidence) ?? [])));
+  return groupIntoStarts(
+    notYetRun(
+      wanted.filter(({ id }) => shared.has(id)),
+      evidence,
+    ),
+  );
+}

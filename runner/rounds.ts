@@ -1,8 +1,9 @@
 import type { Timeline } from "../suites/model/events.ts";
 import type { Rule, Verdict } from "../suites/model/rule.ts";
+import type { Scenario } from "../suites/model/scenario.ts";
 import type { Settings } from "../suites/model/settings.ts";
 import { judgeAll } from "./judge.ts";
-import { plan } from "./plan.ts";
+import { plan, planAhead } from "./plan.ts";
 import type { Scheduler } from "./scheduler.ts";
 
 /** Runs round after round until the plan wants nothing more, and judges what was recorded. */
@@ -14,7 +15,19 @@ export async function recordAndJudge(
   const timelines: Timeline[] = [];
   const evidence = { settings, timelines };
   for (let starts = plan(rules, evidence); starts.length > 0; starts = plan(rules, evidence)) {
-    timelines.push(...(await scheduler.run(starts)));
+    const record = async (some: readonly Scenario[][]): Promise<void> =>
+      void timelines.push(...(await scheduler.run(some)));
+    const long = starts.filter((start) => start.some((scenario) => scenario.long));
+    let isWaiting = long.length > 0;
+    const settled = await Promise.allSettled([
+      record(long).finally(() => {
+        isWaiting = false;
+      }),
+      record(starts.filter((start) => !long.includes(start))).then(() =>
+        record(isWaiting ? planAhead(rules, evidence) : []),
+      ),
+    ]);
+    for (const each of settled) if (each.status === "rejected") throw each.reason;
   }
   return judgeAll(rules, evidence);
 }

@@ -84,7 +84,11 @@ export const download = connectionRule({
   method:
     "gskit stops reading the --download route's response, and reads on once the listener has closed and all other work is done.",
   causes,
-  scenarios: ({ hints }) => (hints.download ? [pausedDownload] : []),
+  scenarios({ hints }) {
+    if (!hints.download) return [];
+    // It would shelter the gRPC calls, which would then each need a start of their own.
+    return [hints.grpc?.length ? alone(pausedDownload) : pausedDownload];
+  },
   followUp(evidence) {
     const stop = stopIn(evidence, pausedDownload);
     if (!stop || exchangesOf(stop.timeline, "download").length === 0) return [];
