@@ -30,7 +30,9 @@ async function watchHealth(stage: Stage): Promise<void> {
 /** A method that answers at once can only be held by withholding its message. */
 async function holdMethod(stage: Stage, path: string): Promise<Held | undefined> {
   const request = hintedCall(stage.settings, METHOD, path);
-  if (await tryHold(stage, { ...request, hold: "slow" })) return undefined;
+  const open = await tryHold(stage, { ...request, hold: "slow" });
+  // Later turns wait for a slow call, but not for a stream.
+  if (open) return open.call.bytes === 0 ? open : undefined;
   return holdFirstOf(stage, [{ ...request, purpose: CALL, hold: "half-message" }]);
 }
 
@@ -49,7 +51,7 @@ export const openCalls: Scenario = {
     const hinted = await Promise.all((settings.hints.grpc ?? []).map((path) => holdMethod(stage, path)));
     return releaseInTurn(
       stage,
-      TURNS.stream,
+      TURNS.call,
       [builtIn, ...hinted].flatMap((held) => held ?? []),
     );
   },

@@ -87,9 +87,7 @@ export const goaway = connectionRule({
     const stop = stopIn(evidence, openSessions);
     const { status } = judge(evidence);
     if (!stop || !isShared(stop) || status === "skip") return [];
-    const doubtful =
-      status !== "pass" ||
-      wasSheltered(evidence, stop, openAtSignal(stop.timeline, STREAM), "grpc-call", "grpc-method");
+    const doubtful = status !== "pass" || wasSheltered(evidence, stop, openAtSignal(stop.timeline, STREAM));
     return doubtful ? [alone(openSessions)] : [];
   },
   judge,

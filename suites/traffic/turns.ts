@@ -8,7 +8,7 @@ import type { SentRequest } from "./request.ts";
  * Work that shares a start finishes in this order. Only the last piece is ever alone, and so shown to be
  * waited for in its own right; the kinds that servers tend to overlook therefore go last.
  */
-export const TURNS = { work: 0, keepAlive: 1, upload: 2, stream: 3, download: 4 } as const;
+export const TURNS = { work: 0, keepAlive: 1, upload: 2, call: 3, stream: 4, download: 5 } as const;
 const SHORTEST_TURN_MS = 250;
 
 /** How long a client-side hold plays an ordinary request: short of any sane shutdown deadline. */
