@@ -44,6 +44,12 @@ describe("a connection that may hold the exit", () => {
     expect(judge("http/keep-alive", [kept(2300, 2420), late]).status).toBe("warn");
   });
 
+  test("is matched to the deadline even when a busy engine was slow to report that exit", () => {
+    expect(
+      judge("http/keep-alive", [kept(3000, 3120), story("stuck").exchange(HANG, { to: 3000 }).exit(4100)]).status,
+    ).toBe("warn");
+  });
+
   test("is not blamed on a server that always sleeps that long", () => {
     const timelines = [drained(3120), deadlineAt(3000), kept(3000, 3120)];
     expect(rule("http/keep-alive").judge(evidence(timelines)).status).toBe("pass");

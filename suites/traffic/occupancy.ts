@@ -6,7 +6,7 @@ import { capitalise } from "../model/words.ts";
 import { LINGER_LIMIT_MS, lingerOf } from "./linger.ts";
 import { lastServedAt, servedUntil } from "./probes.ts";
 import { stuck } from "./scenarios.ts";
-import { DISTINCT_MS, finalDrain, timedWork } from "./work.ts";
+import { DISTINCT_MS, finalDrain, stuckRequest, timedWork } from "./work.ts";
 
 /** The start that connections share when all that they can do to each other is delay the exit. */
 export const OCCUPANTS = "occupants";
@@ -38,9 +38,10 @@ export function exitWasHeld(evidence: Evidence, stop: Stop): boolean {
   if (Math.min(lateMs, stop.leastMs - quickestMs) > LINGER_LIMIT_MS) return true;
   const deadline = stopIn(evidence, stuck);
   if (!deadline || deadline.leastMs < quickestMs + LATE_MS / 2) return false;
-  return (
-    lateMs > LATE_MS && stop.tookMs > deadline.leastMs - DISTINCT_MS && stop.leastMs < deadline.tookMs + DISTINCT_MS
-  );
+  // A busy engine can report an exit a second late, so the deadline may have come as early as the request's end.
+  const requestMs = (stuckRequest(deadline)?.endedAt ?? deadline.endedAt) - deadline.deliveredAt;
+  const earliestMs = Math.max(requestMs, deadline.leastMs - LINGER_LIMIT_MS / 2);
+  return lateMs > LATE_MS && stop.tookMs > earliestMs - DISTINCT_MS && stop.leastMs < deadline.tookMs + DISTINCT_MS;
 }
 
 export function isShared(stop: Stop): boolean {

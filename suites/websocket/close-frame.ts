@@ -19,8 +19,8 @@ import type { Settings } from "../model/settings.ts";
 import { proofOf, type Stop, sinceSignal } from "../model/stop.ts";
 import { count, formatDuration } from "../model/words.ts";
 import { missedTheDelay, replayLate } from "../traffic/late.ts";
-import { holderAmong, judgeHolder } from "../traffic/occupancy.ts";
-import { servedUntil } from "../traffic/probes.ts";
+import { judgeHolder } from "../traffic/occupancy.ts";
+import { lastServedAt, servedUntil } from "../traffic/probes.ts";
 import { drain, stuck } from "../traffic/scenarios.ts";
 import { DISTINCT_MS, finalDrain } from "../traffic/work.ts";
 import { UPGRADED } from "./client.ts";
@@ -30,6 +30,8 @@ import { CONTROL_ID, manySockets, openSockets, SETTLE_MS, socketControl } from "
 const NO_CODE = 1005;
 /** Allows for the time that an engine takes to report an exit. */
 const LEFT_AT_ONCE_MS = 600;
+/** Sockets that last this far into the drain were waited for, not forgotten. */
+const WAITED_MS = 1800;
 const POLITE_CODES = [1000, 1001, 1012, 1013, NO_CODE];
 
 const causes = {
@@ -91,7 +93,8 @@ function judgeMissing(evidence: Evidence, stop: Stop, sockets: readonly Exchange
       ? "stayed open until SIGKILL"
       : `were dropped ${sinceSignal(stop, first.endedAt)}`;
   const summary = `${missing.length} of ${count(sockets.length, "WebSocket")} on ${first.path} got no Close frame, and ${fate}.`;
-  const wereWaitedFor = holderAmong(evidence, stop, missing) !== undefined;
+  const lameDuckMs = drained ? lastServedAt(drained) - drained.signal.at : 0;
+  const wereWaitedFor = first.endedAt - stop.deliveredAt > lameDuckMs + WAITED_MS;
   const cause = missing.length < sockets.length ? "not-awaited" : wereWaitedFor ? "never-closed" : "dropped";
   return fail(cause, summary, proofOf(stop, first));
 }
