@@ -52,7 +52,9 @@ export const pausedAgain: readonly Scenario[] = [2, 3, 4].map((attempt) =>
   downloading(`download-${attempt}`, resumeLast),
 );
 
-/** The reader goes on as soon as the listener closes. */
-export const eagerDownload: Scenario = downloading("eager-download", (stage, held) =>
-  takeTurn(stage, TURNS.download, async () => (await listenerWatch(stage)).notServing.then(held.release)),
+/** The reader goes on as soon as the listener closes. It races the exit, and may win, so there are several. */
+export const eagerDownloads: readonly Scenario[] = [1, 2, 3].map((attempt) =>
+  downloading(`eager-download-${attempt}`, (stage, held) =>
+    takeTurn(stage, TURNS.download, async () => (await listenerWatch(stage)).notServing.then(held.release)),
+  ),
 );

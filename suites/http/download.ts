@@ -16,7 +16,7 @@ import { proofOf, type Stop } from "../model/stop.ts";
 import { formatBytes, formatDuration } from "../model/words.ts";
 import { isShared, wasSheltered } from "../traffic/occupancy.ts";
 import { connectionRule } from "./connection-rule.ts";
-import { bufferedBytes, eagerDownload, pausedAgain, pausedDownload } from "./download-scenario.ts";
+import { bufferedBytes, eagerDownloads, pausedAgain, pausedDownload } from "./download-scenario.ts";
 
 const causes = {
   cut: {
@@ -64,15 +64,19 @@ function judgeIn(evidence: Evidence, scenario: Scenario): Verdict<"cut"> {
 
 /**
  * A forwarder sometimes buffers the whole body, and loses it when a correct server exits. So there a loss
- * counts only if every try shows it, even one whose reader is quick enough to empty those buffers.
+ * counts only if every paused try shows it, and so does one whose reader is quick enough to empty those buffers.
  */
 function judge(evidence: Evidence): Verdict<"cut"> {
   if (!evidence.settings.hints.download)
     return notFound("downloads", "Name a route with a large response with --download PATH.");
   const verdict = judgeIn(evidence, pausedDownload);
-  if (verdict.status === "pass" || !timelineOf(evidence, eagerDownload)) return verdict;
+  const eager = eagerDownloads.flatMap((scenario) => {
+    const timeline = timelineOf(evidence, scenario);
+    return timeline ? [openAtSignal(timeline, "download")] : [];
+  });
+  if (verdict.status === "pass" || eager.length === 0) return verdict;
   const passed = pausedAgain.map((scenario) => judgeIn(evidence, scenario)).find(({ status }) => status === "pass");
-  if (passed || judgeIn(evidence, eagerDownload).status === "fail") return passed ?? verdict;
+  if (passed || eager.flat().some(({ outcome }) => outcome === "cut")) return passed ?? verdict;
   return inconclusive(
     `${verdict.summary} The published port's forwarder may have lost the rest: try a larger response, or --reach direct.`,
   );
@@ -95,7 +99,7 @@ export const download = connectionRule({
     const lost = judgeIn(evidence, pausedDownload).status !== "pass";
     const sheltered = wasSheltered(evidence, stop, openAtSignal(stop.timeline, "download"));
     if (isShared(stop)) return lost || sheltered ? [alone(pausedDownload)] : [];
-    return lost && evidence.settings.forwarded ? [...pausedAgain, eagerDownload] : [];
+    return lost && evidence.settings.forwarded ? [...pausedAgain, ...eagerDownloads] : [];
   },
   judge,
 });
