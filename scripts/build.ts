@@ -16,6 +16,27 @@ const shared: BuildOptions = {
   logLevel: "warning",
 };
 
+/** So that an image needs only Node. */
+const selfContained: BuildOptions = {
+  ...shared,
+  outExtension: { ".js": ".mjs" },
+  // Bundled CommonJS packages still call `require` for Node's own modules.
+  banner: {
+    js: 'import { createRequire as gskitRequire } from "node:module"; const require = gskitRequire(import.meta.url);',
+  },
+  external: ["bufferutil", "utf-8-validate", "pg-native"],
+};
+
+/** Into the example's own folder, which is its build context. */
+async function bundleExample(name: string, entries: readonly string[]): Promise<void> {
+  const folder = `targets/examples/${name}`;
+  await build({
+    ...selfContained,
+    entryPoints: entries.map((entry) => `${folder}/${entry}`),
+    outdir: `${folder}/bundle`,
+  });
+}
+
 await rm("dist", { recursive: true, force: true });
 await Promise.all([
   build({
@@ -25,17 +46,12 @@ await Promise.all([
     splitting: true,
     packages: "external",
   }),
-  // Self-contained, so that an image needs only Node.
   build({
-    ...shared,
+    ...selfContained,
     entryPoints: { server: "targets/reference/server.ts", faulty: "targets/reference/faults/server.ts" },
     outdir: "dist/reference",
-    outExtension: { ".js": ".mjs" },
-    // Bundled CommonJS packages still call `require` for Node's own modules.
-    banner: {
-      js: 'import { createRequire as gskitRequire } from "node:module"; const require = gskitRequire(import.meta.url);',
-    },
-    external: ["bufferutil", "utf-8-validate"],
   }),
+  bundleExample("orders", ["main.ts", "migrate.ts"]),
+  bundleExample("mailer", ["main.ts"]),
 ]);
 await writeFile("dist/gskit.js", LAUNCHER, { mode: 0o755 });
