@@ -5,6 +5,7 @@ ENV PATH=/usr/lib/postgresql/15/bin:$PATH PGDATA=/var/lib/postgresql/data
 RUN command -v postgres || { apt-get update \
   && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends postgresql \
   && rm -rf /var/lib/apt/lists/*; }
+RUN install -d -o postgres -g postgres /run/postgresql
 USER postgres
 # Made now, so that a start only copies it into the volume. Never turn fsync off for data that matters.
 RUN initdb --auth=trust --no-sync --no-locale --encoding=UTF8 --wal-segsize=1 \
