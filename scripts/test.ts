@@ -3,6 +3,8 @@ import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { messageOf } from "../suites/model/errors.ts";
 import { connectEngine } from "../targets/drivers/container/engine.ts";
+import { findCompose } from "./testing/compose-program.ts";
+import { isPrivateEngine, makeDebianBase } from "./testing/example-images.ts";
 
 function run(command: readonly string[], env: NodeJS.ProcessEnv = {}): number {
   const [program = "", ...args] = command;
@@ -41,11 +43,22 @@ function findProgram(need: string, program: string, debianPackage: string, tests
   if (!has(program)) skipped.set(need, `${tests}: ${program} is not installed`);
 }
 
+/** Both steps download, so they run here and not beside the private engine. */
+async function prepareExamples(onPrivateEngine: boolean): Promise<void> {
+  const lack = (reason: string): void => void skipped.set("compose", `Compose tests: ${reason}`);
+  if (!has("docker")) return lack("the docker client is not installed");
+  const [hasCompose, hasBase] = await Promise.all([findCompose(), !onPrivateEngine || makeDebianBase()]);
+  if (!hasBase) lack("the image with PostgreSQL and Redis could not be made");
+  if (!hasCompose) lack("Docker Compose 2 or later is not installed, and micromamba could not provide it");
+}
+
 findProgram("registry", "docker-registry", "docker-registry", "tests that pull an image");
 findProgram("ps", "ps", "procps", "tests of a local process tree");
 findProgram("openssl", "openssl", "openssl", "tests over TLS");
 findProgram("go", "go", "golang-go", "tests of the Go mistakes");
 const enginePrefix = await findEngine();
+if (skipped.has("engine")) skipped.set("compose", "Compose tests: there is no Docker engine");
+else await prepareExamples(enginePrefix.length > 0 || isPrivateEngine);
 
 if (process.env.GSKIT_SKIP_NOTHING && skipped.size > 0) {
   console.error(`No test may be skipped here, but these would be:\n${[...skipped.values()].join("\n")}`);

@@ -1,6 +1,8 @@
 const lacking = process.env.GSKIT_LACKS?.split(",") ?? [];
 
+type Need = "engine" | "adjacent" | "registry" | "ps" | "go" | "openssl" | "compose";
+
 /** Whether `npm test` found that this machine cannot offer one of these. */
-export function lacks(...needs: ("engine" | "adjacent" | "registry" | "ps" | "go" | "openssl")[]): boolean {
+export function lacks(...needs: Need[]): boolean {
   return needs.some((need) => lacking.includes(need));
 }
