@@ -28,6 +28,14 @@ export function describeEvent(event: Event, run: Run): string {
       return "the grace period ends: SIGKILL";
     case "exit":
       return `exit with status ${event.status}`;
+    case "hook-ended":
+      return "the pre_stop hook ends, and the signal is sent";
+    case "paused":
+      return "its dependencies are paused";
+    case "resumed":
+      return "its dependencies are resumed";
+    case "milestone":
+      return event.stream ? `log: ${event.text}` : event.name.replace("job-", "the job ").replace("sent", "is sent");
     case "frozen":
       return "the server is frozen, so that it cannot exit";
     case "request":

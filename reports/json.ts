@@ -1,5 +1,6 @@
+import { merge } from "../suites/model/merged.ts";
 import type { Result } from "../suites/model/result.ts";
 
-export function renderJson(result: Result): string {
-  return `${JSON.stringify(result, undefined, 2)}\n`;
+export function renderJson(results: readonly Result[]): string {
+  return `${JSON.stringify(merge(results), undefined, 2)}\n`;
 }

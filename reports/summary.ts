@@ -1,10 +1,11 @@
 import { type EventOf, firstEvent } from "../suites/model/events.ts";
+import { titleOf, verdictOf } from "../suites/model/merged.ts";
 import type { Result, RuleResult } from "../suites/model/result.ts";
 import type { Status } from "../suites/model/rule.ts";
-import { count, formatDuration } from "../suites/model/words.ts";
+import { count, formatDuration, listOf } from "../suites/model/words.ts";
 import { renderDiagnosis } from "./diagnosis.ts";
 import { labelled, paletteOf } from "./layout.ts";
-import type { Look } from "./look.ts";
+import { inert, type Look } from "./look.ts";
 
 const STYLES = {
   pass: { mark: "pass", colour: "green", tally: "passed" },
@@ -23,9 +24,26 @@ function describeReady({ port, protocol, tls, path, status }: EventOf<"ready">, 
   return `port ${port}${traits.length > 0 ? ` (${traits.join(", ")})` : ""}, ${answer}, `;
 }
 
+function describeStop({
+  profile,
+  stopSignal,
+  receivers,
+  graceMs,
+  routingLagMs,
+  secondSignal,
+}: Result["target"]): string {
+  return [
+    `${profile === "docker" ? "" : `as on ${profile}: `}${stopSignal}${receivers === "first" ? "" : " to every process"} with ${formatDuration(graceMs)} of grace`,
+    ...(routingLagMs > 0 ? [`${formatDuration(routingLagMs)} of routing lag`] : []),
+    ...(secondSignal === "ignored" ? ["a second signal to be ignored"] : []),
+  ].join(", ");
+}
+
 function heading({ target, runs }: Result): string {
   const ready = runs.map((run) => firstEvent(run, "ready")).find(Boolean);
-  return `${target.name}: ${ready ? describeReady(ready, target) : ""}${target.stopSignal} with ${formatDuration(target.graceMs)} of grace`;
+  const name = target.id && target.id !== target.name ? `${target.id} (${target.name})` : target.name;
+  const beside = target.dependencies.length > 0 ? ` with ${listOf(target.dependencies)}` : "";
+  return `${name}${beside}: ${ready ? describeReady(ready, target) : "no port, "}${describeStop(target)}`;
 }
 
 function ruleLines(rules: readonly RuleResult[], look: Look): string[] {
@@ -60,19 +78,46 @@ function ruleLines(rules: readonly RuleResult[], look: Look): string[] {
   ];
 }
 
-function verdictLine({ verdict, rules, runs, durationMs }: Result, look: Look): string {
+function verdictWord(verdict: Result["verdict"], look: Look): string {
   const colours = paletteOf(look);
+  return colours.bold(colours[STYLES[verdict].colour](verdict.toUpperCase()));
+}
+
+function verdictLine({ verdict, rules, runs, durationMs }: Result, look: Look): string {
   const tallies = Object.entries(STYLES).flatMap(([status, { tally }]) => {
     const amount = rules.filter((rule) => rule.status === status).length;
     return amount > 0 ? [`${amount} ${tally}`] : [];
   });
   const byWarning = verdict === "fail" && !rules.some(({ status }) => status === "fail");
-  const word = colours.bold(colours[STYLES[verdict].colour](verdict.toUpperCase()));
-  return `${word}  ${tallies.join(", ")}${byWarning ? " (--strict)" : ""}, in ${formatDuration(durationMs)} and ${count(runs.length, "start")}`;
+  return `${verdictWord(verdict, look)}  ${tallies.join(", ")}${byWarning ? " (--strict)" : ""}, in ${formatDuration(durationMs)} and ${count(runs.length, "start")}`;
+}
+
+/** One line for each of several targets, and their verdict together. */
+export function renderOverview(results: readonly Result[], look: Look): string {
+  const width = Math.max(0, ...results.map((result) => titleOf(result).length));
+  const lines = results.map(
+    (result) =>
+      `${inert(titleOf(result)).padEnd(width)}  ${result.error ? "could not run" : verdictLine(result, look)}`,
+  );
+  const passed = results.filter(({ verdict }) => verdict === "pass").length;
+  return [
+    "",
+    ...lines,
+    "",
+    `${verdictWord(verdictOf(results), look)}  ${passed} of ${count(results.length, "target")} passed`,
+    "",
+  ].join("\n");
 }
 
 export function renderSummary(result: Result, look: Look): string {
-  const { rules, notes, found } = result;
+  const { rules, notes, found, error } = result;
+  if (error)
+    return [
+      "",
+      labelled("", `${titleOf(result)} could not run`, look, paletteOf(look).bold),
+      ...[error.message, ...error.details].map(inert),
+      "",
+    ].join("\n");
   const absent = rules.flatMap((rule) => rule.absent ?? []);
   const untested = result.untested.filter((subject) => !absent.includes(subject));
   const gaps = [...(absent.length > 0 ? [`${absent.join(", ")} (neither found nor hinted)`] : []), ...untested];

@@ -27,6 +27,8 @@ export function judgeAll(rules: readonly Rule[], evidence: Evidence): Map<string
     const blocker = rule.blockedBy.find((id) => verdicts.get(id)?.status === "fail");
     verdicts.set(rule.id, blocker ? blocked(blocker) : judgeSafely(rule, evidence));
   }
+  for (const [id, { explains }] of verdicts)
+    if (explains && verdicts.has(explains)) verdicts.set(explains, blocked(id));
   for (const [id, verdict] of verdicts) verdicts.set(id, traceBlocker(verdict, verdicts));
   return verdicts;
 }

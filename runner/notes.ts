@@ -1,5 +1,7 @@
 import { firstEvent, type Timeline } from "../suites/model/events.ts";
 import type { Settings } from "../suites/model/settings.ts";
+import type { TargetInfo } from "../suites/model/target.ts";
+import { formatDuration } from "../suites/model/words.ts";
 
 function doubtAbout(status: number, { readyPath }: Settings): string | undefined {
   if (status === 400 || status === 421)
@@ -21,5 +23,34 @@ export function readinessNotes(timelines: readonly Timeline[], settings: Setting
       ? [`Port ${port} was chosen, and ${otherPorts.join(" and ")} also answered. Use --port to test another.`]
       : []),
     ...(doubt ? [`GET ${path} only answered ${status}. ${doubt}`] : []),
+  ];
+}
+
+/** What a reader should know about a hook that runs before the signal. */
+export function hookNotes(timelines: readonly Timeline[]): string[] {
+  const hooked = timelines.filter((timeline) => firstEvent(timeline, "hook-ended"));
+  const problem = hooked.map((timeline) => firstEvent(timeline, "hook-ended")?.text).find(Boolean);
+  const [tookMs] = hooked.map(
+    (timeline) => (firstEvent(timeline, "hook-ended")?.at ?? 0) - (firstEvent(timeline, "signal")?.at ?? 0),
+  );
+  if (tookMs === undefined) return [];
+  return [
+    `Its pre_stop hook took ${formatDuration(tookMs)}. Times "after" the signal count from the start of the hook, and the grace period from its end.`,
+    ...(problem ? [`Its pre_stop hook failed, and the signal was sent anyway: ${problem}.`] : []),
+  ];
+}
+
+/** What no rule covers, given how the target was run. */
+export function gapsOf({ kind }: TargetInfo, settings: Settings, portWasRuledOut: boolean): string[] {
+  const { routingLagMs, balancerPolls, hasPort, receivers } = settings;
+  return [
+    ...(kind === "process" ? ["PID 1 behaviour (test the image for that)"] : []),
+    ...(!hasPort && !portWasRuledOut ? ["any port that it serves on (add --port)"] : []),
+    ...(hasPort && routingLagMs > 0 && !balancerPolls
+      ? [`requests that are still routed to it for ${formatDuration(routingLagMs)}`]
+      : []),
+    ...(kind === "container" && receivers === "all-awaited"
+      ? ["processes that outlive the first, which a container kills (test the command for that)"]
+      : []),
   ];
 }

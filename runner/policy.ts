@@ -1,8 +1,22 @@
+import { verdictOf } from "../suites/model/merged.ts";
+import type { Profile } from "../suites/model/profiles.ts";
 import type { Result } from "../suites/model/result.ts";
-import { inconclusive, type Verdict } from "../suites/model/rule.ts";
+import { inconclusive, type Rule, type Verdict } from "../suites/model/rule.ts";
+import type { Settings } from "../suites/model/settings.ts";
 import type { Selection } from "./options/selection.ts";
 
 export const EXIT_CODES = { pass: 0, fail: 1, usage: 2, inconclusive: 3, couldNotRun: 4 } as const;
+
+/** Why a rule does not apply to this target on this platform, if it does not. */
+export function whyNotApplicable(
+  { id, suitsWorkers }: Rule,
+  { hasPort }: Settings,
+  { skips }: Profile,
+  { required }: Selection,
+): string | undefined {
+  if (!hasPort && !suitsWorkers) return "Not applicable to a target with no port.";
+  return required.has(id) || !skips[id] ? undefined : `${skips[id]} --require tests it anyway.`;
+}
 
 /** A rule's verdict in the light of what the user asked for. */
 export function applySelection(id: string, verdict: Verdict | undefined, { selected, required }: Selection): Verdict {
@@ -21,4 +35,10 @@ export function overallVerdict(verdicts: readonly Pick<Verdict, "status">[], str
   if (statuses.has("fail") || (strict && statuses.has("warn"))) return "fail";
   const judgedAny = statuses.has("pass") || statuses.has("warn");
   return statuses.has("inconclusive") || !judgedAny ? "inconclusive" : "pass";
+}
+
+/** A failure outranks a target that could not run, which outranks a doubt. */
+export function exitCodeOf(results: readonly Result[]): number {
+  const verdict = verdictOf(results);
+  return verdict !== "fail" && results.some(({ error }) => error) ? EXIT_CODES.couldNotRun : EXIT_CODES[verdict];
 }

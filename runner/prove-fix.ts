@@ -1,4 +1,3 @@
-import { rules } from "../suites/index.ts";
 import { RunError } from "../suites/model/errors.ts";
 import type { ProcessInfo, Timeline } from "../suites/model/events.ts";
 import type { Rule } from "../suites/model/rule.ts";
@@ -40,6 +39,8 @@ function bypassWrapper(target: Target, serverDepth: number): Target {
     describeListeners: () => target.describeListeners(),
     processes: () => target.processes(),
     signalInside: async () => false,
+    run: (command) => target.run(command),
+    isHealthy: () => target.isHealthy(),
     dispose: () => target.dispose(),
     async signal(name): Promise<void> {
       if (name === "SIGKILL") return target.signal(name);
@@ -59,6 +60,7 @@ function bypassing(driver: Driver, serverDepth: number): Driver {
     info: driver.info,
     stopSignal: driver.stopSignal,
     signalNumber: (name) => driver.signalNumber(name),
+    runTask: (command) => driver.runTask(command),
     adopt: (address) => driver.adopt(address),
     runsSideBySide: () => driver.runsSideBySide(),
     capacity: (bytes) => driver.capacity(bytes),
@@ -79,7 +81,11 @@ function summarise(verdicts: readonly Judged[], becomesInit: boolean): string {
 }
 
 /** When a wrapper loses the signal, runs the contract again on the server behind it. */
-export async function proveFix(verdicts: readonly Judged[], options: SchedulerOptions): Promise<Proof | undefined> {
+export async function proveFix(
+  verdicts: readonly Judged[],
+  rules: readonly Rule[],
+  options: SchedulerOptions,
+): Promise<Proof | undefined> {
   const server = verdicts.flatMap(({ tree }) => tree ?? []).find(({ role }) => role === "server");
   if (!server) return undefined;
 

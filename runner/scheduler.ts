@@ -3,11 +3,9 @@ import { RunError } from "../suites/model/errors.ts";
 import type { Timeline } from "../suites/model/events.ts";
 import type { Progress } from "../suites/model/result.ts";
 import type { Scenario } from "../suites/model/scenario.ts";
-import type { Settings } from "../suites/model/settings.ts";
 import { stopOf } from "../suites/model/stop.ts";
-import { type Driver, StartAgain } from "../suites/model/target.ts";
+import { StartAgain } from "../suites/model/target.ts";
 import { formatDuration } from "../suites/model/words.ts";
-import type { Redact } from "./options/secrets.ts";
 import { Slots } from "./slots.ts";
 import { NotReady } from "./start/readiness.ts";
 import { Recording } from "./start/recording.ts";
@@ -17,15 +15,14 @@ const MOST_RESTARTS = 4;
 /** The scenario name of a start that never got as far as its scenarios. */
 const START_UP = "start-up";
 
-export interface SchedulerOptions {
-  readonly driver: Driver;
-  readonly settings: Settings;
-  readonly readyTimeoutMs: number;
+export interface SchedulerOptions
+  extends Pick<
+    StartRequest,
+    "driver" | "settings" | "surroundings" | "readyTimeoutMs" | "gate" | "setUp" | "secrets" | "signal"
+  > {
   readonly jobs: number | undefined;
   /** The `performance.now()` that timelines count from. */
   readonly origin: number;
-  readonly redact: Redact;
-  readonly signal: AbortSignal;
   onProgress(progress: Progress): void;
 }
 
@@ -62,8 +59,9 @@ export class Scheduler {
   }
 
   async #runWithRetry(scenarios: readonly Scenario[]): Promise<Timeline> {
+    const isExclusive = scenarios.some(({ exclusive }) => exclusive);
     const timeline = await this.#slots.use(async () => {
-      const hadCompany = this.#slots.limit > 1;
+      const hadCompany = this.#slots.limit > 1 && !isExclusive;
       try {
         return await this.#runUntilReachable(scenarios);
       } catch (error) {
@@ -72,7 +70,7 @@ export class Scheduler {
         this.#failure.abort(error);
         throw error;
       }
-    });
+    }, isExclusive);
     return timeline ?? this.#runWithRetry(scenarios);
   }
 
@@ -96,12 +94,12 @@ export class Scheduler {
   }
 
   async #runOnce(scenarios: readonly Scenario[]): Promise<Timeline> {
-    const { driver, settings, readyTimeoutMs, jobs, origin, redact, onProgress } = this.#options;
+    const { driver, settings, jobs, origin, secrets, onProgress } = this.#options;
     this.#signal.throwIfAborted();
     const ids = scenarios.map(({ id }) => id);
     const key = ids.length > 3 ? `${scenarios[0]?.shares} (${ids.length} scenarios)` : ids.join("+");
-    const recording = new Recording(origin, redact);
-    const onPhase = (phase: string): void => onProgress({ type: "activity", key, text: `${key}: ${redact(phase)}` });
+    const recording = new Recording(origin, secrets.redact);
+    const onPhase = (phase: string): void => onProgress({ type: "activity", key, text: `${key}: ${phase}` });
     const onUnderWay = (memoryBytes: number): void => {
       if (!this.#hasBooted) this.#slots.limit = driver.runsSideBySide() ? (jobs ?? driver.capacity(memoryBytes)) : 1;
       this.#hasBooted = true;
@@ -110,9 +108,7 @@ export class Scheduler {
     onPhase("starting");
     try {
       await runStart({
-        driver,
-        settings,
-        readyTimeoutMs,
+        ...this.#options,
         scenarios,
         recording,
         signal: this.#signal,

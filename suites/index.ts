@@ -1,3 +1,5 @@
+import { cleanupLogged } from "./cleanup/logged.ts";
+import { cleanupOrder } from "./cleanup/order.ts";
 import { deadline } from "./exit/deadline.ts";
 import { prompt } from "./exit/prompt.ts";
 import { status } from "./exit/status.ts";
@@ -11,10 +13,12 @@ import { upload } from "./http/upload.ts";
 import { goaway } from "./http2/goaway.ts";
 import { mcpEnd } from "./mcp/end.ts";
 import type { Rule } from "./model/rule.ts";
+import { withdrawn } from "./readiness/withdrawn.ts";
 import { forwarded } from "./signal/forwarded.ts";
 import { second } from "./signal/second.ts";
 import { sseEnd } from "./sse/end.ts";
 import { closeFrame } from "./websocket/close-frame.ts";
+import { job } from "./worker/job.ts";
 
 /** The contract, in the order that it is reported. A rule comes after those that block it. */
 export const rules: readonly Rule[] = [
@@ -34,4 +38,8 @@ export const rules: readonly Rule[] = [
   mcpEnd,
   goaway,
   grpcDrain,
+  cleanupOrder,
+  cleanupLogged,
+  job,
+  withdrawn,
 ];

@@ -6,8 +6,11 @@ import { EXIT_CODES } from "../policy.ts";
 import { Interrupted } from "./interruption.ts";
 import { buildProgram } from "./program.ts";
 
+/** A message that starts with the name of a file keeps its case. */
 function complain(message: string, details: readonly string[] = []): void {
-  process.stderr.write(`gskit: ${[capitalise(message), ...details].map(inert).join("\n")}\n`);
+  process.stderr.write(
+    `gskit: ${[/^\S+\.\w+[,: ]/.test(message) ? message : capitalise(message), ...details].map(inert).join("\n")}\n`,
+  );
 }
 
 function exitCodeFor(error: unknown): number {
@@ -49,6 +52,7 @@ const args = process.argv.slice(2);
 const program = buildProgram(
   {
     test: async (options) => exit(await (await import("./test-command.ts")).runTest(options)),
+    init: async (options) => (await import("./init-command.ts")).runInit(options).then(() => exit(0)),
     explain: async (rule) => (await import("./explain-command.ts")).runExplain(rule),
   },
   args,

@@ -1,13 +1,17 @@
 import { Command, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { flagOf, type OptionSpec, optionEntries, type TypedOptions } from "../options/table.ts";
+import { flagOf, type OptionSpec } from "../options/spec.ts";
+import { optionEntries, type TypedOptions } from "../options/table.ts";
 
 const EXAMPLES = `
 Examples:
   gskit test --image myapp
   gskit test --image myapp --slow /report --ws /live --shutdown-timeout 8s
   gskit test --image myapp --env-file .env --json result.json
+  gskit test --compose compose.yaml --service api --uses /orders
+  gskit test --image myapp --profile kubernetes
   gskit test --port 3000 -- node server.js
+  gskit init --image myapp
   gskit explain http/in-flight
 
 Exit codes:
@@ -16,11 +20,34 @@ Exit codes:
 
 function optionFor(key: string, { value, help, group, repeats, default: fallback }: OptionSpec): Option {
   const description = `${help}${repeats ? " (repeatable)" : ""}${fallback ? ` (default: ${fallback})` : ""}`;
-  const option = new Option(`${flagOf(key)}${value ? ` <${value}>` : ""}`, description).helpGroup(group);
+  const option = new Option(`${flagOf(key)}${value ? ` <${value}>` : ""}`, description).helpGroup(group ?? "");
   return repeats ? option.argParser((text, earlier: string[] = []) => [...earlier, text]) : option;
 }
 
+/** A command that takes a target, and every option. */
+function addTargetCommand(
+  command: Command,
+  args: readonly string[],
+  act: (options: TypedOptions) => Promise<void>,
+): void {
+  command.argument("[command...]").action((words: string[], options: TypedOptions) => {
+    const afterDashes = args.includes("--") ? args.length - args.indexOf("--") - 1 : 0;
+    if (words.length > afterDashes)
+      command.error(
+        `Unexpected "${words[0]}". Name an image with --image or a target with --target, or put a command after --.`,
+      );
+    return act({ ...options, command: words });
+  });
+  for (const [key, spec] of optionEntries) {
+    if (spec.scope === "file") continue;
+    command.addOption(optionFor(key, spec));
+    // So that a flag can undo a switch in the file.
+    if (!spec.value) command.addOption(new Option(flagOf(key).replace("--", "--no-")).hideHelp());
+  }
+}
+
 export interface Actions {
+  init(options: TypedOptions): Promise<void>;
   test(options: TypedOptions): Promise<void>;
   explain(rule: string | undefined): Promise<void>;
 }
@@ -35,22 +62,25 @@ export function buildProgram(actions: Actions, args: readonly string[]): Command
 
   const test = program
     .command("test")
-    .summary("test an image or a local command")
-    .description("Test how an image, or a local command, shuts down.")
-    .usage("--image IMAGE [options]\n       gskit test [options] -- COMMAND...")
-    .argument("[command...]")
-    .action((command: string[], options: TypedOptions) => {
-      const afterDashes = args.includes("--") ? args.length - args.indexOf("--") - 1 : 0;
-      if (command.length > afterDashes)
-        test.error(`Unexpected "${command[0]}". Name an image with --image, or put a command after --.`);
-      return actions.test({ ...options, command });
-    });
-  for (const [key, spec] of optionEntries) test.addOption(optionFor(key, spec));
+    .summary("test an image, a Compose service or a local command")
+    .description("Test how a server or a worker shuts down. Each option is also a key of gskit.yaml.")
+    .usage(
+      "--image IMAGE | --build DIR | --compose FILE --service NAME [options] [-- COMMAND...]\n       gskit test [options] -- COMMAND...",
+    );
+  addTargetCommand(test, args, actions.test);
+
+  const init = program
+    .command("init")
+    .summary("look at a target, and write a gskit.yaml for it")
+    .description(
+      "Start a target, and write a gskit.yaml from these options and from what it speaks. With none named, it tries this folder's Compose file or Dockerfile.",
+    );
+  addTargetCommand(init, args, actions.init);
 
   program
     .command("explain")
-    .description("describe a rule, or list them all")
-    .argument("[rule]")
+    .description("describe a rule or a profile, or list them all")
+    .argument("[name]")
     .action(actions.explain);
   return program;
 }

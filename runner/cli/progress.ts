@@ -8,7 +8,9 @@ const FRAME_MS = 100;
 
 export interface ProgressDisplay {
   show(progress: Progress): void;
+  /** Makes room for other output. */
   clear(): void;
+  close(): void;
 }
 
 function plainLines(stream: NodeJS.WriteStream): ProgressDisplay {
@@ -19,6 +21,7 @@ function plainLines(stream: NodeJS.WriteStream): ProgressDisplay {
       last.set(key, text);
     },
     clear(): void {},
+    close(): void {},
   };
 }
 
@@ -40,6 +43,10 @@ async function liveLines(stream: NodeJS.WriteStream): Promise<ProgressDisplay> {
   return {
     show: (progress) => void lines.set(progress.key, { progress, since: performance.now() }),
     clear(): void {
+      lines.clear();
+      update.clear();
+    },
+    close(): void {
       clearInterval(drawing);
       update.clear();
     },

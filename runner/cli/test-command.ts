@@ -1,52 +1,29 @@
-import { accessSync, constants, existsSync, statSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
 import { renderJson } from "../../reports/json.ts";
-import { renderSummary } from "../../reports/summary.ts";
-import { messageOf, RunError, UsageError } from "../../suites/model/errors.ts";
-import { check } from "../check.ts";
+import { renderOverview, renderSummary } from "../../reports/summary.ts";
+import { RunError } from "../../suites/model/errors.ts";
+import { checkAll } from "../check-all.ts";
+import { sourcesOf } from "../options/sources.ts";
 import type { TypedOptions } from "../options/table.ts";
-import { EXIT_CODES } from "../policy.ts";
-import { watchForInterruption } from "./interruption.ts";
-import { openProgress } from "./progress.ts";
+import { exitCodeOf } from "../policy.ts";
+import { prepare } from "../prepared.ts";
+import { requireWritable, STANDARD_OUTPUT, writeReport } from "./outputs.ts";
 import { lookOf } from "./terminal.ts";
-
-const STANDARD_OUTPUT = "-";
-
-function requireWritable(file: string): void {
-  const existing = existsSync(file) ? file : dirname(file);
-  try {
-    if (!existsSync(existing)) throw new Error(`there is no folder ${existing}`);
-    const isFolder = statSync(existing).isDirectory();
-    if (file.endsWith("/") || isFolder === (existing === file))
-      throw new Error(isFolder ? "it is a folder" : `${existing} is not a folder`);
-    accessSync(existing, constants.W_OK);
-  } catch (error) {
-    throw new UsageError(`--json cannot write ${file}: ${messageOf(error)}.`);
-  }
-}
-
-function writeReport(file: string, text: string): void {
-  try {
-    if (file === STANDARD_OUTPUT) process.stdout.write(text);
-    else writeFileSync(file, text);
-  } catch (error) {
-    throw new RunError(`Could not write ${file}: ${messageOf(error)}.`);
-  }
-}
+import { watched } from "./watched.ts";
 
 export async function runTest(typed: TypedOptions): Promise<number> {
-  const { json } = typed;
-  if (json && json !== STANDARD_OUTPUT) requireWritable(json);
-
-  const signal = watchForInterruption();
-  const progress = await openProgress(process.stderr);
-  signal.addEventListener("abort", () =>
-    progress.show({ type: "activity", key: "stop", text: "cleaning up; interrupt again to leave at once" }),
-  );
-  const result = await check(typed, { signal, onProgress: progress.show }).finally(progress.clear);
+  const targets = (await sourcesOf(typed)).map(prepare);
+  const json = targets[0]?.options.json;
+  if (json && json !== STANDARD_OUTPUT) requireWritable("json", json);
 
   const stream = json === STANDARD_OUTPUT ? process.stderr : process.stdout;
-  stream.write(renderSummary(result, lookOf(stream)));
-  if (json) writeReport(json, renderJson(result));
-  return EXIT_CODES[result.verdict];
+  const results = await watched((watchers, clearProgress) =>
+    checkAll(targets, watchers, (result) => {
+      clearProgress();
+      if (result.error && targets.length === 1) throw new RunError(result.error.message, result.error.details);
+      stream.write(renderSummary(result, lookOf(stream)));
+    }),
+  );
+  if (results.length > 1) stream.write(renderOverview(results, lookOf(stream)));
+  if (json) writeReport(json, renderJson(results));
+  return exitCodeOf(results);
 }

@@ -1,6 +1,5 @@
-import { isUtf8 } from "node:buffer";
 import { UsageError } from "../../suites/model/errors.ts";
-import { readBounded } from "./files.ts";
+import { readText } from "./files.ts";
 
 // Written out because dotenv and util.parseEnv skip bad lines silently, and cut `KEY=a#b` at the `#`.
 const BLANK = /[ \t]*(?:#.*)?(?:\n|$)/y;
@@ -38,7 +37,5 @@ export function parseEnvFile(source: string, file: string): [string, string][] {
 }
 
 export function envFile(file: string): [string, string][] {
-  const bytes = readBounded(file, 1);
-  if (!isUtf8(bytes) || bytes.includes(0)) throw new UsageError(`cannot read ${file}: it is not UTF-8 text.`);
-  return parseEnvFile(new TextDecoder().decode(bytes), file);
+  return parseEnvFile(readText(file, 1), file);
 }

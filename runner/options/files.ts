@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { X509Certificate } from "node:crypto";
 import { closeSync, openSync, readSync } from "node:fs";
 import { messageOf, UsageError } from "../../suites/model/errors.ts";
@@ -21,6 +22,12 @@ export function readBounded(file: string, mostMib: number): Buffer {
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }
+}
+
+export function readText(file: string, mostMib: number): string {
+  const bytes = readBounded(file, mostMib);
+  if (!isUtf8(bytes) || bytes.includes(0)) throw new UsageError(`cannot read ${file}: it is not UTF-8 text.`);
+  return new TextDecoder().decode(bytes);
 }
 
 /** As curl reads its arguments: `@FILE`, or the text itself. */

@@ -1,18 +1,27 @@
+import { join, quote } from "shlex";
 import type { Redact } from "./secrets.ts";
-import { flagOf, optionEntries, type TypedOptions } from "./table.ts";
-
-function shellQuote(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
+import type { Source } from "./sources.ts";
+import { flagOf } from "./spec.ts";
+import { optionEntries } from "./table.ts";
 
 /** The command that judges one rule again, with secrets masked. */
-export function reproduceCommand(typed: TypedOptions, ruleId: string, redact: Redact): string {
-  const flags = optionEntries.flatMap(([key, { presentation }]) =>
-    [presentation ? [] : (typed[key] ?? [])].flat().flatMap((value) => {
-      if (typeof value === "string") return [flagOf(key), value];
-      return value ? [flagOf(key)] : [];
-    }),
-  );
-  const command = typed.command?.length ? ["--", ...typed.command] : [];
-  return ["gskit", "test", ...flags, "--only", ruleId, ...command].map((word) => shellQuote(redact(word))).join(" ");
+export function reproduceCommand(
+  { id, flags }: Pick<Source, "id" | "flags">,
+  ruleId: string,
+  isRequired: boolean,
+  redact: Redact,
+): string {
+  const typed = optionEntries.flatMap(([key, { presentation, scope, words, value }]) => {
+    const given = flags[key] as string | string[] | undefined;
+    if (given === undefined || presentation || scope === "file") return [];
+    if (!value) return [given === "true" ? flagOf(key) : flagOf(key).replace("--", "--no-")];
+    return [words ? join(given as string[]) : given].flat().flatMap((text) => [flagOf(key), text]);
+  });
+  const words = [
+    ...["gskit", "test", ...typed],
+    ...(id === undefined ? [] : ["--target", id]),
+    ...["--only", ruleId, ...(isRequired ? ["--require", ruleId] : [])],
+    ...(flags.command ? ["--", ...(flags.command as string[])] : []),
+  ];
+  return words.map((word) => quote(redact(word))).join(" ");
 }

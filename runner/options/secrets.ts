@@ -1,4 +1,6 @@
-import { environmentOf } from "./parse.ts";
+import { unescape as unescapeUrl } from "node:querystring";
+import { isLocal } from "./contradictions.ts";
+
 import type { Options } from "./table.ts";
 
 export type Redact = (text: string) => string;
@@ -34,45 +36,87 @@ function piecesOf(secret: string): string[] {
   ];
 }
 
+function isSecretlyNamed(name: string, value: string): boolean {
+  return SECRET_NAME.test(name) && !/^(true|false|none|null)$|^\{\{[^}]*\}\}$/i.test(value);
+}
+
 /** Secrets inside a URL, a query, a command line or JSON. */
 function embeddedIn(text: string): string[] {
   const passwords = [...text.matchAll(/:\/\/[^\s:/@]*:([^\s@]+)@/g)].map(([, password = ""]) => password);
-  const pairs = [...text.matchAll(/(?<![\w-])([\w-]+)=([^\s&;]+)/g), ...text.matchAll(/"([\w-]+)"\s*:\s*"([^"]+)"/g)];
-  return [...passwords, ...pairs.flatMap(([, name = "", value = ""]) => (SECRET_NAME.test(name) ? [value] : []))];
-}
-
-function isSecretVariable([name, value]: [string, string]): boolean {
-  return (SECRET_NAME.test(name) && !/^(true|false|none|null)$/i.test(value)) || looksRandom(value);
-}
-
-/** Masks the secrets among the options, wherever they turn up. */
-export function redactorFor(options: Options): Redact {
-  const given = Object.entries(environmentOf(options));
-  // A local process inherits gskit's environment, and may log it.
-  const inherited = options.image ? [] : (Object.entries(process.env) as [string, string][]);
-  const routes = Object.values(options).flatMap((value) => (value as { path?: string } | undefined)?.path ?? []);
-  const secrets = [
-    ...given.filter(isSecretVariable).map(([, value]) => value),
-    ...inherited
-      .filter(([name, value]) => SECRET_NAME.test(name) && value.length >= 8 && !value.startsWith("/"))
-      .map(([, value]) => value),
-    ...options.header.filter(([name]) => !PUBLIC_HEADERS.includes(name)).map(([, value]) => value),
-    ...[
-      ...[...given, ...inherited].map(([, value]) => value),
-      ...routes,
-      options.ready ?? "",
-      ...options.command,
-      ...options.wsMessage,
-      options.body?.toString("utf8", 0, 4096) ?? "",
-    ].flatMap(embeddedIn),
-    ...options.wsMessage.flatMap((message) => [message, ...(message.match(/(?<=:\s*")[^"]{8,}/g) ?? [])]),
-    // Browsers cannot set headers on a WebSocket, so logins ride in a subprotocol.
-    ...options.wsProtocol
-      .filter((name) => SECRET_NAME.test(name) || looksRandom(name))
-      .flatMap((name) => [name, name.replace(/^[^.]*\./, "")]),
+  const pairs = [
+    /(?<![\w-])([\w-]+)=["']?([^\s&;"']+)/g,
+    /"([\w-]+)"\s*:\s*"([^"]+)"/g,
+    /(?:^|\s)(--[\w-]+)\s+["']?([^\s"'-][^\s"']*)/g,
+    /^[ \t]*([\w.-]+)(?::|[ \t]+=)?[ \t]+["']?([^\s"']+)["']?[ \t]*$/gm,
+  ].flatMap((form) => [...text.matchAll(form)]);
+  const redisPasswords = [...text.matchAll(/(?:redis|valkey)-cli\b.*?\s-a\s+["']?([^\s"']+)/g)].map(
+    ([, password = ""]) => password,
+  );
+  return [
+    ...passwords,
+    ...passwords.map(unescapeUrl),
+    ...redisPasswords,
+    ...pairs.flatMap(([, name = "", value = ""]) => (isSecretlyNamed(name, value) ? [value] : [])),
   ];
-  const pieces = [...new Set(secrets.flatMap(piecesOf))]
-    .filter(({ length }) => length >= SHORTEST)
-    .sort((a, b) => b.length - a.length);
-  return (text) => pieces.reduce((masked, piece) => masked.replaceAll(piece, MASK), text);
+}
+
+/** The secrets of one run. More come to light as it goes, in a Compose file or from a login. */
+export class Secrets {
+  readonly #known = new Set<string>();
+  #pieces: string[] = [];
+
+  readonly redact: Redact = (text) => this.#pieces.reduce((masked, piece) => masked.replaceAll(piece, MASK), text);
+
+  add(secrets: readonly string[]): void {
+    for (const piece of secrets.flatMap(piecesOf)) if (piece.length >= SHORTEST) this.#known.add(piece);
+    this.#pieces = [...this.#known].sort((a, b) => b.length - a.length);
+  }
+
+  addVariables(variables: Iterable<readonly [string, string]>): void {
+    this.add(
+      [...variables].flatMap(([name, value]) => [
+        ...(isSecretlyNamed(name, value) || looksRandom(value) ? [value] : []),
+        ...embeddedIn(value),
+      ]),
+    );
+  }
+
+  addOptions(options: Options): void {
+    const { dependencies, setup, jobStart, jobBegan, jobFinished } = options;
+    const launched = [options, ...dependencies];
+    this.addVariables([...launched.flatMap((each) => [...each.envFile.flat(), ...each.env]), ...options.buildArg]);
+    const steps = [...setup.map(({ step }) => step), jobStart, jobBegan, jobFinished];
+    // What runs on this machine inherits gskit's environment, and may log it.
+    const inherits = isLocal(options) || steps.some((step) => step?.kind === "run");
+    const inherited = inherits ? (Object.entries(process.env) as [string, string][]) : [];
+    const texts = [
+      ...inherited.map(([, value]) => value),
+      ...Object.values(options).flatMap((value) => (value as { path?: string } | undefined)?.path ?? []),
+      ...steps.flatMap((step) => Object.values(step ?? {}).map(String)),
+      ...launched.map(({ command = [], entrypoint = [] }) => [...entrypoint, ...command].join(" ")),
+      ...dependencies.map(({ readyCommand = "" }) => readyCommand),
+      ...options.wsMessage,
+      options.ready ?? "",
+      options.body?.toString("utf8", 0, 4096) ?? "",
+    ];
+    this.add([
+      ...texts.flatMap(embeddedIn),
+      ...inherited.flatMap(([name, value]) =>
+        SECRET_NAME.test(name) && value.length >= 8 && !value.startsWith("/") ? [value] : [],
+      ),
+      // A placeholder is no secret. What it stands for is added when that is known.
+      ...options.header.flatMap(([name, value]) =>
+        PUBLIC_HEADERS.includes(name) || value.includes("{{") ? [] : [value],
+      ),
+      ...options.wsMessage.flatMap((message) => [message, ...(message.match(/(?<=:\s*")[^"]{8,}/g) ?? [])]),
+      // Browsers cannot set headers on a WebSocket, so logins ride in a subprotocol.
+      ...options.wsProtocol
+        .filter((name) => SECRET_NAME.test(name) || looksRandom(name))
+        .flatMap((name) => [name, name.replace(/^[^.]*\./, "")]),
+    ]);
+  }
+}
+
+export function isSecretVariable(name: string, value: string): boolean {
+  return isSecretlyNamed(name, value) || looksRandom(value) || embeddedIn(value).length > 0;
 }

@@ -7,6 +7,8 @@ import type { Options } from "./table.ts";
 export interface Selection {
   readonly selected: ReadonlySet<string>;
   readonly required: ReadonlySet<string>;
+  /** Those that the user asked for in particular. */
+  readonly named: ReadonlySet<string>;
 }
 
 /** The rules that a name stands for: an id, or a subject such as `http` or `http/*`. */
@@ -24,7 +26,8 @@ export function rulesNamed(name: string, context: string): Rule[] {
   );
 }
 
-export function selectRules(options: Pick<Options, "only" | "skip" | "require">): Selection {
+/** Leaving out a required rule is a contradiction, unless it is a file that requires it. */
+export function selectRules(options: Pick<Options, "only" | "skip" | "require">, isRequiredByFile = false): Selection {
   const idsIn = (key: keyof typeof options): string[] =>
     options[key].flat().flatMap((name) => rulesNamed(name, `--${key}: `).map(({ id }) => id));
   const [only, skipped, required] = [idsIn("only"), idsIn("skip"), idsIn("require")];
@@ -35,6 +38,11 @@ export function selectRules(options: Pick<Options, "only" | "skip" | "require">)
   const excluded = options.require
     .flat()
     .find((name) => rulesNamed(name, "").every(({ id }) => !selected.includes(id)));
-  if (excluded) throw new UsageError(`--require names ${excluded}, which --only or --skip leaves out.`);
-  return { selected: new Set(selected), required: new Set(required) };
+  if (excluded && !isRequiredByFile)
+    throw new UsageError(`--require names ${excluded}, which --only or --skip leaves out.`);
+  return {
+    selected: new Set(selected),
+    required: new Set(required),
+    named: new Set([...required, ...options.only.flat()]),
+  };
 }

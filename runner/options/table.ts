@@ -1,22 +1,34 @@
+import { profileNames } from "../../suites/model/profiles.ts";
 import type { Route } from "../../suites/model/settings.ts";
 import { signalName } from "../../targets/drivers/signals.ts";
+import { anchorAtFile, anchorMount, anchorPath } from "./anchors.ts";
 import { envFile } from "./env-file.ts";
 import { certificateFile, hexOrFile, textOrFile } from "./files.ts";
-import { duration, grpcMethod, header, integer, oneOf, path, route, token, variable, word } from "./values.ts";
+import type { GivenOptions, OptionSpec, OptionTable, ParsedOptions } from "./spec.ts";
+import { action, pattern, setUpStep, step } from "./steps.ts";
+import {
+  cores,
+  duration,
+  durationOrZero,
+  grpcMethod,
+  header,
+  integer,
+  mount,
+  oneOf,
+  path,
+  port,
+  route,
+  size,
+  token,
+  variable,
+  word,
+} from "./values.ts";
 
-export interface OptionSpec<Value = unknown> {
-  readonly group: string;
-  readonly help: string;
-  /** What the help shows after the flag. A switch has none. */
-  readonly value?: string;
-  readonly parse?: (text: string) => Value;
-  readonly repeats?: true;
-  readonly default?: string;
-  /** It chooses rules or output, and so is left out of the command that repeats a failure. */
-  readonly presentation?: true;
-}
-
-const TARGET = "Starting and reaching the target:";
+const SOURCE = "What to test:";
+const LAUNCH = "Starting it:";
+const TARGET = "Reaching it:";
+const WORK =
+  "Jobs and cleanup. A STEP is `log TEXT`, `run COMMAND`, `exec SERVICE COMMAND`, `task COMMAND` or `METHOD PATH [BODY]`:";
 const HINTS = "Hints, each a path or 'METHOD PATH':";
 const CONTENT = "What hinted routes are sent:";
 const PLATFORM = "The platform, and what the server promises:";
@@ -29,15 +41,103 @@ function ruleList(text: string): string[] {
     .filter(Boolean);
 }
 
-/** Each option, once. Its flag, its help and its type all follow from this. */
-export const optionTable = {
-  image: { group: TARGET, value: "IMAGE", parse: word, help: "the image to test, pulled if missing" },
+function choice<const Choice extends string>(
+  ...choices: Choice[]
+): { choices: Choice[]; parse: (text: string) => Choice } {
+  return { choices, parse: oneOf(...choices) };
+}
+
+/** What the target and its dependencies both take. */
+const launchTable = {
+  command: { words: true, scope: "file", help: "the local command to test, or the container's command" },
+  env: { group: LAUNCH, value: "K=V", parse: variable, repeats: true, pairs: "=", help: "an environment variable" },
+  envFile: {
+    group: LAUNCH,
+    value: "FILE",
+    parse: envFile,
+    repeats: true,
+    anchor: anchorPath,
+    help: "a file of environment variables",
+  },
+  entrypoint: { group: LAUNCH, value: "COMMAND", words: true, help: "replaces the image's entrypoint" },
+  user: { group: LAUNCH, value: "USER", parse: word, help: "the container's user, or user:group" },
+  mount: {
+    group: LAUNCH,
+    value: "SRC:DST",
+    parse: mount,
+    repeats: true,
+    anchor: anchorMount,
+    help: "a folder, file or volume, as for docker run --volume",
+  },
+  readyLog: { group: TARGET, value: "TEXT", parse: pattern, help: "it is ready once it logs this text or /regex/" },
+} as const satisfies OptionTable;
+
+const dependencyTable = {
+  image: { value: "IMAGE", parse: word, help: "its image, pulled if missing" },
   port: {
-    group: TARGET,
     value: "PORT",
     parse: integer(1, 65_535),
-    help: "the port that it serves on (default: found out)",
+    help: "the port that it serves on (default: the one that it exposes)",
   },
+  ...launchTable,
+  command: { words: true, help: "replaces the image's command" },
+  readyCommand: { value: "COMMAND", parse: word, help: "it is ready once this succeeds inside it" },
+} as const satisfies OptionTable;
+
+/** Each option, once. Its flag, key, schema, help and type all follow from this. */
+export const optionTable = {
+  image: { group: SOURCE, value: "IMAGE", parse: word, help: "an image, pulled if missing" },
+  build: { group: SOURCE, value: "DIR", parse: word, anchor: anchorPath, help: "a folder to build an image from" },
+  dockerfile: { group: SOURCE, value: "FILE", parse: word, anchor: anchorPath, help: "the Dockerfile for --build" },
+  buildArg: {
+    group: SOURCE,
+    value: "K=V",
+    parse: variable,
+    repeats: true,
+    pairs: "=",
+    help: "an argument for --build",
+  },
+  buildStage: { group: SOURCE, value: "NAME", parse: word, help: "the stage for --build to stop at" },
+  compose: { group: SOURCE, value: "FILE", parse: word, repeats: true, anchor: anchorPath, help: "a Compose file" },
+  service: { group: SOURCE, value: "NAME", parse: word, help: "the service in it to test" },
+  allowExternal: {
+    group: SOURCE,
+    help: "let a Compose file reach outside hosts, external volumes and the host's network",
+  },
+  config: {
+    group: SOURCE,
+    value: "FILE",
+    parse: word,
+    scope: "flag",
+    help: "a configuration file, or none (default: gskit.yaml, if it is here)",
+  },
+  target: {
+    group: SOURCE,
+    value: "NAME",
+    parse: word,
+    repeats: true,
+    scope: "flag",
+    presentation: true,
+    help: "one of the file's targets (default: all)",
+  },
+  dependencies: { table: dependencyTable, scope: "file", help: "containers that the target needs, by host name" },
+
+  ...launchTable,
+  workdir: { group: LAUNCH, value: "DIR", parse: word, help: "the folder to start in" },
+  init: { group: LAUNCH, help: "run an init as PID 1, like docker run --init" },
+  network: { group: LAUNCH, value: "NAME", parse: word, help: "an existing network to join, or host" },
+  platform: { group: LAUNCH, value: "OS/ARCH", parse: word, help: "the platform to pull or build for" },
+  cpus: { group: LAUNCH, value: "N", parse: cores, help: "a limit on cores" },
+  memory: { group: LAUNCH, value: "SIZE", parse: size, help: "a limit on memory, such as 512m" },
+  setup: {
+    group: LAUNCH,
+    value: "STEP",
+    parse: setUpStep,
+    repeats: true,
+    help: "a migration or a login; 'NAME = STEP' keeps its result as {{NAME}}",
+  },
+
+  port: { group: TARGET, value: "PORT", parse: port, help: "the port that it serves on, or none (default: found out)" },
   ready: {
     group: TARGET,
     value: "PATH",
@@ -51,14 +151,13 @@ export const optionTable = {
     default: "120s",
     help: "how long it may take to get ready",
   },
-  env: { group: TARGET, value: "K=V", parse: variable, repeats: true, help: "an environment variable" },
-  envFile: { group: TARGET, value: "FILE", parse: envFile, repeats: true, help: "a file of environment variables" },
-  init: { group: TARGET, help: "run an init as PID 1, like docker run --init" },
+  readyHealthcheck: { group: TARGET, help: "it is ready once its HEALTHCHECK passes" },
   header: {
     group: TARGET,
     value: "'K: V'",
     parse: header,
     repeats: true,
+    pairs: ": ",
     help: "a header for hinted routes and --ready",
   },
 
@@ -67,6 +166,7 @@ export const optionTable = {
     group: TARGET,
     value: "FILE",
     parse: certificateFile,
+    anchor: anchorPath,
     help: "speak TLS, and verify the certificate against this file",
   },
 
@@ -82,6 +182,7 @@ export const optionTable = {
   ws: { group: HINTS, value: "PATH", parse: route, help: "upgrades to a WebSocket, or is Socket.IO's" },
   sse: { group: HINTS, value: "ROUTE", parse: route, help: "is a stream of server-sent events" },
   mcp: { group: HINTS, value: "PATH", parse: route, help: "is an MCP endpoint" },
+  uses: { group: HINTS, value: "ROUTE", parse: route, help: "uses a dependency, such as the database" },
   grpc: {
     group: HINTS,
     value: "METHOD",
@@ -90,11 +191,18 @@ export const optionTable = {
     help: "a slow or streaming package.Service/Method",
   },
 
-  body: { group: CONTENT, value: "TEXT", parse: textOrFile, help: "the body for hinted POST and PUT routes, or @FILE" },
+  body: {
+    group: CONTENT,
+    value: "TEXT",
+    parse: textOrFile,
+    anchor: anchorAtFile,
+    help: "the body for hinted POST and PUT routes, or @FILE",
+  },
   grpcPayload: {
     group: CONTENT,
     value: "HEX",
     parse: hexOrFile,
+    anchor: anchorAtFile,
     help: "a serialised message for --grpc, or @FILE (default: empty)",
   },
   wsProtocol: { group: CONTENT, value: "NAME", parse: token, repeats: true, help: "a WebSocket subprotocol" },
@@ -102,22 +210,46 @@ export const optionTable = {
     group: CONTENT,
     value: "TEXT",
     parse: (text: string): string => textOrFile(text).toString(),
+    anchor: anchorAtFile,
     repeats: true,
     help: "a message to send first, such as a login, or @FILE",
   },
 
+  jobStart: { group: WORK, value: "STEP", parse: action, help: "starts a job; {{id}} is a new number each time" },
+  jobBegan: { group: WORK, value: "STEP", parse: step, help: "shows that the job has begun" },
+  jobFinished: { group: WORK, value: "STEP", parse: step, help: "shows that it has finished" },
+  cleanupLog: {
+    group: WORK,
+    value: "TEXT",
+    parse: pattern,
+    repeats: true,
+    help: "text or a /regex/ that a whole cleanup logs, in order",
+  },
+
+  profile: {
+    group: PLATFORM,
+    value: "NAME",
+    ...choice(...profileNames),
+    default: "docker",
+    help: profileNames.join(", "),
+  },
   grace: {
     group: PLATFORM,
     value: "TIME",
     parse: duration,
-    default: "10s",
-    help: "the time from the stop signal to SIGKILL",
+    help: "the time from the stop signal to SIGKILL (default: the profile's)",
+  },
+  routingLag: {
+    group: PLATFORM,
+    value: "TIME",
+    parse: durationOrZero,
+    help: "how long a balancer takes to stop routing to it (default: the profile's)",
   },
   signal: {
     group: PLATFORM,
     value: "NAME",
     parse: (text: string): string => signalName(word(text)),
-    help: "the stop signal (default: the image's, or SIGTERM)",
+    help: "the stop signal (default: the image's or the profile's)",
   },
   shutdownTimeout: {
     group: PLATFORM,
@@ -128,9 +260,8 @@ export const optionTable = {
   secondSignal: {
     group: PLATFORM,
     value: "MODE",
-    parse: oneOf("kills", "ignored"),
-    default: "kills",
-    help: "what a second signal does: kills or ignored",
+    ...choice("kills", "ignored"),
+    help: "what a second signal does: kills (the default, except on Heroku) or ignored",
   },
 
   only: {
@@ -152,11 +283,16 @@ export const optionTable = {
   },
   strict: { group: RUN, help: "fail on warnings" },
   repeat: { group: RUN, value: "N", parse: integer(1, 1000), default: "1", help: "run everything this many times" },
-  jobs: { group: RUN, value: "N", parse: integer(1, 64), help: "starts side by side (default: by CPU and memory)" },
+  jobs: {
+    group: RUN,
+    value: "N",
+    parse: integer(1, 64),
+    help: "starts side by side; 1 if it cannot run twice at once (default: by CPU and memory)",
+  },
   reach: {
     group: RUN,
     value: "MODE",
-    parse: oneOf("auto", "direct", "published"),
+    ...choice("auto", "direct", "published"),
     default: "auto",
     help: "how to reach a container: auto, direct or published",
   },
@@ -165,34 +301,14 @@ export const optionTable = {
     value: "FILE",
     parse: word,
     presentation: true,
+    scope: "run",
+    anchor: anchorPath,
     help: "write the result as JSON, or - for standard output",
   },
-} as const satisfies Record<string, OptionSpec>;
+} as const satisfies OptionTable;
 
-type Table = typeof optionTable;
-export type OptionKey = keyof Table;
-
-type Parsed<Spec> = Spec extends { parse: (text: string) => infer Value }
-  ? Spec extends { repeats: true }
-    ? Value[]
-    : Spec extends { default: string }
-      ? Value
-      : Value | undefined
-  : boolean;
-type Typed<Spec> = Spec extends { repeats: true }
-  ? readonly string[]
-  : Spec extends { value: string }
-    ? string
-    : boolean;
-
-/** Options as the user typed them. */
-export type TypedOptions = { readonly [Key in OptionKey]?: Typed<Table[Key]> } & {
-  readonly command?: readonly string[];
-};
-export type Options = { readonly [Key in OptionKey]: Parsed<Table[Key]> } & { readonly command: readonly string[] };
+export type OptionKey = keyof typeof optionTable;
+export type TypedOptions = GivenOptions<typeof optionTable>;
+export type Options = ParsedOptions<typeof optionTable>;
 
 export const optionEntries = Object.entries(optionTable) as [OptionKey, OptionSpec][];
-
-export function flagOf(key: string): string {
-  return `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-}

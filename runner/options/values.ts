@@ -1,6 +1,10 @@
+import { existsSync } from "node:fs";
 import { METHODS, validateHeaderName, validateHeaderValue } from "node:http";
+import { resolve } from "node:path";
+import { closest, distance } from "fastest-levenshtein";
 import { UsageError } from "../../suites/model/errors.ts";
 import type { Route } from "../../suites/model/settings.ts";
+import { listOf } from "../../suites/model/words.ts";
 
 // Each parser throws a UsageError that completes the sentence "--flag …".
 
@@ -12,6 +16,26 @@ const UNIT_MS: readonly (readonly [RegExp, number])[] = [
 ];
 const LONGEST_MS = 3_600_000;
 const DURATION_PART = /(\d+(?:\.\d+)?|\.\d+)\s*([a-z]+)\s*/gy;
+
+/** The likeliest meant among some names, if any is close. */
+export function nearest(name: string, names: readonly string[]): string | undefined {
+  const best = names.length > 0 ? closest(name, [...names]) : undefined;
+  if (best && distance(name, best) <= Math.max(2, name.length / 3)) return best;
+  return names.find(
+    (each) =>
+      Math.min(name.length, each.length) >= 3 &&
+      (each.startsWith(name) || name.startsWith(each) || name.endsWith(each) || each.endsWith(name)),
+  );
+}
+
+export function suggest(name: string, names: readonly string[]): string {
+  const best = nearest(name, names);
+  return best ? ` Did you mean ${best}?` : "";
+}
+
+export function durationOrZero(text: string): number {
+  return /^\s*0+(\.0+)?\s*(m?s)?\s*$/i.test(text) ? 0 : duration(text);
+}
 
 export function duration(text: string): number {
   const clean = text.trim().toLowerCase();
@@ -41,7 +65,10 @@ export function integer(least: number, most: number): (text: string) => number {
 export function oneOf<const Choice extends string>(...choices: Choice[]): (text: string) => Choice {
   return (text) => {
     const choice = choices.find((each) => each === text.trim().toLowerCase());
-    if (!choice) throw new UsageError(`takes ${choices.join(" or ")}, not "${text}".`);
+    if (!choice)
+      throw new UsageError(
+        `takes ${listOf(choices, "or")}, not "${text}".${suggest(text.trim().toLowerCase(), choices)}`,
+      );
     return choice;
   };
 }
@@ -97,4 +124,35 @@ export function grpcMethod(text: string): string {
 export function token(text: string): string {
   if (!/^[\w!#$%&'*+.^`|~-]+$/.test(text.trim())) throw new UsageError("takes one name, with no spaces or commas.");
   return text.trim();
+}
+
+export function port(text: string): number | "none" {
+  return text.trim().toLowerCase() === "none" ? "none" : integer(1, 65_535)(text);
+}
+
+export function yesOrNo(text: string): boolean {
+  if (/^\s*(true|yes|on|1)\s*$/i.test(text)) return true;
+  if (/^\s*(false|no|off|0|)\s*$/i.test(text)) return false;
+  throw new UsageError(`takes true or false, not "${text}".`);
+}
+
+export function cores(text: string): number {
+  if (!(Number(text) >= 0.01 && Number(text) <= 1024))
+    throw new UsageError(`takes a number of cores, such as 0.5, not "${text}".`);
+  return Number(text);
+}
+
+export function size(text: string): number {
+  const [, amount, unit = ""] = /^\s*(\d+(?:\.\d+)?)\s*([kmg])i?b?\s*$/i.exec(text) ?? [];
+  if (!Number(amount)) throw new UsageError(`takes a size with a unit, such as 512m or 2g, not "${text}".`);
+  return Math.round(Number(amount) * 1024 ** ("kmg".indexOf(unit.toLowerCase()) + 1));
+}
+
+/** As `docker run --volume` takes it, with a folder's path made absolute. */
+export function mount(text: string): string {
+  const [, source = "", rest] = /^\s*([^:]+)(:\/[^:]*(?::[\w,]+)?)\s*$/.exec(text) ?? [];
+  if (!rest) throw new UsageError(`takes SOURCE:/PATH or SOURCE:/PATH:ro, not "${text}".`);
+  if (!/^\.|\//.test(source)) return source + rest;
+  if (!existsSync(source)) throw new UsageError(`finds no ${source}.`);
+  return resolve(source) + rest;
 }

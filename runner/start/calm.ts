@@ -27,3 +27,16 @@ export async function awaitCalm(stage: Stage): Promise<readonly ProcessInfo[]> {
   }
   return tree;
 }
+
+/** With no port and no sign of readiness, a worker is ready once it has been idle for a second and handles the signal. */
+export async function awaitWorker(stage: Stage): Promise<void> {
+  const beganAt = performance.now();
+  const isSettled = (tree: readonly ProcessInfo[]): boolean =>
+    !tree.some(({ busy }) => busy) &&
+    (tree.length === 0 || tree.some(({ caught }) => caught.includes(stage.settings.stopSignalNumber)));
+  for (let calmLooks = 0; !stage.isOver() && performance.now() - beganAt < MOST_MS; ) {
+    await within(LOOK_INTERVAL_MS, stage.over);
+    calmLooks = isSettled(await stage.target.processes()) ? calmLooks + 1 : 0;
+    if (calmLooks * LOOK_INTERVAL_MS >= LEAST_FOR_WORKERS_MS) return;
+  }
+}

@@ -1,33 +1,45 @@
 import type { Outcome, Recorder } from "../../suites/model/events.ts";
-import type { Endpoint, OpenHandle, Stage, Wire } from "../../suites/model/scenario.ts";
+import type { Endpoint, OpenHandle, Stage } from "../../suites/model/scenario.ts";
 import type { Settings } from "../../suites/model/settings.ts";
+import type { Surroundings } from "../../suites/model/surroundings.ts";
 import type { Target } from "../../suites/model/target.ts";
 import { deferred, within } from "../../suites/model/waiting.ts";
 
 /** How long data that was sent before the exit may take to arrive. */
 const SETTLE_MS = 500;
+/** Some programs take two signals in quick succession for one. */
+const AFTER_HOOK_MS = 400;
 
 /** Owns every connection of one start, so that none outlives it. */
 export class LiveStage implements Stage {
   readonly target: Target;
   readonly endpoint: Endpoint;
-  readonly settings: Settings;
   readonly record: Recorder;
+  readonly surroundings: Surroundings;
+  readonly onLog: Stage["onLog"];
   readonly isAlone: boolean;
+  /** Set again once the set-up steps have given what it refers to. */
+  settings: Settings;
+  /** Resolves once the stop signal itself is out, which a hook delays. */
+  signalled: Promise<void> | undefined;
   readonly #open = new Set<OpenHandle>();
   readonly #over = deferred();
   readonly over: Promise<void> = this.#over.promise;
   #isOver = false;
   #lastId = 0;
 
-  constructor(target: Target, { endpoint, settings, record }: Omit<Wire, "enlist">, isAlone: boolean) {
-    this.isAlone = isAlone;
-    this.target = target;
-    this.endpoint = endpoint;
-    this.settings = settings;
-    this.record = record;
+  constructor(
+    parts: Pick<Stage, "target" | "endpoint" | "settings" | "record" | "surroundings" | "onLog" | "isAlone">,
+  ) {
+    this.target = parts.target;
+    this.endpoint = parts.endpoint;
+    this.settings = parts.settings;
+    this.record = parts.record;
+    this.surroundings = parts.surroundings;
+    this.onLog = parts.onLog;
+    this.isAlone = parts.isAlone;
     const end = (): void => this.#end();
-    target.exited.then(end, end);
+    this.target.exited.then(end, end);
   }
 
   #end(): void {
@@ -47,9 +59,22 @@ export class LiveStage implements Stage {
     return ++this.#lastId;
   }
 
+  /** The stop begins with a hook, if there is one. To clients that is a lame-duck delay, so the scenarios play on meanwhile. */
   async signal(name: string): Promise<void> {
+    const { preStop } = this.target;
+    const isFirst = this.signalled === undefined;
+    if (!isFirst && preStop) await this.signalled?.then(() => within(AFTER_HOOK_MS, this.over));
+    if (!isFirst && this.#isOver) return;
     this.record({ type: "signal", signal: name });
-    await this.target.signal(name);
+    if (isFirst && preStop) {
+      this.signalled = preStop().then(async (text) => {
+        this.record({ type: "hook-ended", ...(text && !this.#isOver && { text }) });
+        if (!this.#isOver) await this.target.signal(name);
+      });
+    } else {
+      this.signalled ??= Promise.resolve();
+      await this.target.signal(name);
+    }
     this.record({ type: "signal-delivered" });
   }
 

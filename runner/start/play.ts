@@ -14,6 +14,7 @@ export async function prepareAll(stage: LiveStage, scenarios: readonly Scenario[
 
 /** Stops the target as its platform would: the signal, the grace period, SIGKILL. */
 async function enforceGrace(stage: LiveStage): Promise<void> {
+  await stage.signalled;
   await within(stage.settings.graceMs, stage.over);
   if (!stage.isOver()) {
     stage.record({ type: "grace-expired" });

@@ -43,11 +43,14 @@ export class Readiness {
   #addresses: readonly Address[] = [];
   #news = deferred();
   readonly #speech: Speech | undefined;
+  readonly #takesAnyAnswer: boolean;
   #trouble: string | undefined;
   #fatal: RunError | undefined;
   #stopped = false;
 
-  constructor(target: Target, settings: Settings, speech: Speech | undefined) {
+  /** `isVouchedFor` says that a log line or a health check has shown it ready, so that any answer on / will do. */
+  constructor(target: Target, settings: Settings, speech: Speech | undefined, isVouchedFor: boolean) {
+    this.#takesAnyAnswer = isVouchedFor && settings.readyPath === undefined;
     this.#speech = speech;
     this.#target = target;
     this.#settings = settings;
@@ -85,12 +88,17 @@ export class Readiness {
     const ports = [...new Set(this.#addresses.map(({ servicePort }) => servicePort))];
     const silence =
       this.#trouble ?? (ports.length > 0 ? `Nothing answers on port ${ports.join(" or ")}.` : "No port was found.");
-    return `${silence} ${await this.#target.describeListeners()} Check --port.`.replace("  ", " ");
+    return `${silence} ${await this.#target.describeListeners()} Check --port${ports.length === 0 ? ", which is `none` for a worker" : ""}.`.replace(
+      "  ",
+      " ",
+    );
   }
 
   #isReady({ status, since }: Answer): boolean {
     const doubtful = status >= 400 && this.#settings.readyPath !== undefined;
-    return status < 500 && !(doubtful && performance.now() - since < CLIENT_ERROR_PATIENCE_MS);
+    return (
+      (status < 500 || this.#takesAnyAnswer) && !(doubtful && performance.now() - since < CLIENT_ERROR_PATIENCE_MS)
+    );
   }
 
   #choose(when: "patiently" | "now"): Ready | undefined {

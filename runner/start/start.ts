@@ -1,23 +1,37 @@
+import { cleanupMark } from "../../suites/cleanup/logged.ts";
 import { RunError } from "../../suites/model/errors.ts";
 import { firstEvent } from "../../suites/model/events.ts";
-import type { Scenario, Speech } from "../../suites/model/scenario.ts";
+import type { Endpoint, Scenario, Speech } from "../../suites/model/scenario.ts";
 import type { Settings } from "../../suites/model/settings.ts";
+import type { SetUpStep } from "../../suites/model/step.ts";
+import type { Surroundings } from "../../suites/model/surroundings.ts";
 import type { Driver, Target } from "../../suites/model/target.ts";
-import { whenAborted } from "../../suites/model/waiting.ts";
+import { whenAborted, within } from "../../suites/model/waiting.ts";
 import { dialectOf } from "../../suites/traffic/dialect.ts";
-import { awaitCalm } from "./calm.ts";
+import type { Secrets } from "../options/secrets.ts";
+import { awaitCalm, awaitWorker } from "./calm.ts";
+import { Gate, type GateOptions } from "./gate.ts";
 import { LiveStage } from "./live-stage.ts";
 import { playStop, prepareAll } from "./play.ts";
 import { NotReady, Readiness } from "./readiness.ts";
 import type { Recording } from "./recording.ts";
+import { type Gains, pathAliases, runSetUp, withGains } from "./set-up.ts";
 
 const LOG_LINES_SHOWN = 12;
 const EXPLAIN_WAIT_AFTER_MS = 5000;
+const AFTER_GATE_MS = 200;
+/** The endpoint of a worker. No scenario that suits one connects to it. */
+const NOWHERE: Endpoint = { host: "127.0.0.1", port: 0, protocol: "http/1.1", tls: false };
 
 export interface StartRequest {
   readonly driver: Driver;
   readonly settings: Settings;
+  readonly surroundings: Surroundings;
   readonly readyTimeoutMs: number;
+  readonly gate: GateOptions;
+  /** The steps to take once it is ready, and what earlier ones gave. */
+  readonly setUp: { readonly steps: readonly SetUpStep[]; readonly gains: Gains };
+  readonly secrets: Secrets;
   readonly scenarios: readonly Scenario[];
   readonly recording: Recording;
   readonly signal: AbortSignal;
@@ -33,12 +47,17 @@ class Start {
   readonly #request: StartRequest;
   readonly #target: Target;
   readonly #readiness: Readiness;
+  readonly #gate: Gate;
+  /** As far as they are known before its own set-up. */
+  readonly #settings: Settings;
   #stage: LiveStage | undefined;
 
-  constructor(request: StartRequest, target: Target) {
+  constructor(request: StartRequest, target: Target, gate: Gate) {
     this.#request = request;
+    this.#gate = gate;
+    this.#settings = withGains(request.settings, request.setUp.gains);
     this.#target = target;
-    this.#readiness = new Readiness(target, request.settings, request.learnt.speech);
+    this.#readiness = new Readiness(target, this.#settings, request.learnt.speech, gate.isSet);
   }
 
   async play(): Promise<void> {
@@ -47,6 +66,7 @@ class Start {
     onPhase("ready");
     const processes = await this.#unlessItExits("right after its first answer", awaitCalm(stage));
     recording.record({ type: "processes", processes });
+    await this.#unlessItExits("during its set-up", this.#setUp(stage));
     const steps = await this.#unlessItExits("before it was signalled", prepareAll(stage, scenarios));
 
     if (steps.length > 0) await stage.signal(settings.stopSignal);
@@ -61,22 +81,23 @@ class Start {
   }
 
   async tearDown(): Promise<void> {
+    this.#gate.stop();
     this.#readiness.stop();
     this.#stage?.closeAll("abandoned");
-    this.#request.recording.record({ type: "torn-down" });
+    const { recording, surroundings, scenarios } = this.#request;
+    recording.record({ type: "torn-down" });
     await this.#target.dispose();
+    // A scenario that was cut short may have left them paused.
+    if (scenarios.some(({ exclusive }) => exclusive))
+      await Promise.all(surroundings.dependencies.map((each) => each.resume()));
   }
 
-  async #boot(): Promise<LiveStage> {
-    const { driver, settings, recording, readyTimeoutMs, onPhase } = this.#request;
-    const explain = async (): Promise<void> => onPhase(`not ready yet. ${await this.#readiness.describe()}`);
-    const explaining = setTimeout(explain, EXPLAIN_WAIT_AFTER_MS).unref();
-    const { address, status, otherPorts, speech } = await this.#readiness
-      .wait(readyTimeoutMs)
-      .finally(() => clearTimeout(explaining));
+  async #findEndpoint(timeoutMs: number): Promise<Endpoint> {
+    const { driver, settings, recording, learnt } = this.#request;
+    const { address, status, otherPorts, speech } = await this.#readiness.wait(timeoutMs);
     this.#readiness.stop();
     driver.adopt(address);
-    this.#request.learnt.speech = speech;
+    learnt.speech = speech;
     recording.record({
       type: "ready",
       port: address.servicePort,
@@ -85,12 +106,41 @@ class Start {
       path: dialectOf(speech).readiness(settings, "").path,
       status,
     });
-    this.#stage = new LiveStage(
-      this.#target,
-      { endpoint: { ...address, ...speech }, settings, record: recording.record },
-      this.#request.scenarios.length === 1,
-    );
+    return { ...address, ...speech };
+  }
+
+  async #boot(): Promise<LiveStage> {
+    const { recording, surroundings, scenarios, readyTimeoutMs, onPhase } = this.#request;
+    const settings = this.#settings;
+    const explain = async (): Promise<void> =>
+      onPhase(`not ready yet. ${this.#gate.lack ?? (await this.#readiness.describe())}`);
+    const explaining = setTimeout(explain, EXPLAIN_WAIT_AFTER_MS).unref();
+    const endpoint = await this.#gate
+      .pass(this.#target, readyTimeoutMs)
+      .then(() => (settings.hasPort ? this.#findEndpoint(readyTimeoutMs) : NOWHERE))
+      .finally(() => clearTimeout(explaining));
+    const onLog = recording.onLog.bind(recording);
+    this.#stage = new LiveStage({
+      target: this.#target,
+      endpoint,
+      settings,
+      record: recording.record,
+      surroundings,
+      onLog,
+      isAlone: scenarios.length === 1,
+    });
+    // A worker may log that it is ready just before it installs its handler.
+    if (!settings.hasPort)
+      await (this.#gate.isSet ? within(AFTER_GATE_MS, this.#stage.over) : awaitWorker(this.#stage));
     return this.#stage;
+  }
+
+  async #setUp(stage: LiveStage): Promise<void> {
+    const { settings, setUp, secrets, recording } = this.#request;
+    const { endpoint, target, surroundings, record } = stage;
+    const place = { settings, endpoint, target, surroundings, record, enlist: stage.enlist.bind(stage) };
+    stage.settings = withGains(settings, await runSetUp(place, setUp.steps, setUp.gains, secrets));
+    recording.alias(pathAliases(settings, stage.settings));
   }
 
   async #unlessItExits<T>(when: string, work: Promise<T>): Promise<T> {
@@ -114,7 +164,9 @@ export async function runStart(request: StartRequest): Promise<void> {
   const { driver, recording, signal } = request;
   signal.throwIfAborted();
   recording.record({ type: "started" });
-  const start = new Start(request, await driver.start(recording.record));
+  recording.markLines(request.settings.cleanupLogs, cleanupMark);
+  const gate = new Gate(request.gate, recording);
+  const start = new Start(request, await driver.start(recording.record), gate);
   try {
     await Promise.race([start.play(), whenAborted(signal)]).finally(() => start.tearDown());
   } catch (error) {

@@ -24,6 +24,7 @@ export const prompt: Rule<keyof typeof causes> = {
   method: "gskit finishes its requests, hangs up and times the exit. Lingering for over 2.5 s is a warning.",
   causes,
   blockedBy: ["signal/forwarded", "http/in-flight"],
+  suitsWorkers: true,
   scenarios: () => [drain],
 
   judge(evidence) {

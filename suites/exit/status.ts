@@ -16,6 +16,7 @@ export const status: Rule<keyof typeof causes> = {
   method: "gskit reads the status of the start in which every request finished. Any other status is a warning.",
   causes,
   blockedBy: ["signal/forwarded", "http/in-flight", "exit/prompt"],
+  suitsWorkers: true,
   scenarios: () => [drain],
 
   judge(evidence) {

@@ -15,6 +15,7 @@ function neverStopsServing(evidence: Evidence): boolean {
 export function connectionRule<Cause extends string>(rule: Omit<Rule<Cause>, "blockedBy">): Rule<Cause> {
   return {
     ...rule,
+    sighted: rule.judge,
     blockedBy: ["signal/forwarded", "http/in-flight", "exit/prompt"],
     scenarios: (settings) => [stuck, drain, ...rule.scenarios(settings)],
     followUp(evidence) {

@@ -48,9 +48,15 @@ function resumeLast(stage: Stage, held: Held): AfterSignal {
 /** A reader pauses in the middle of a large body, and is the last work to finish. */
 export const pausedDownload: Scenario = { ...downloading("download", resumeLast), shares: OCCUPANTS };
 
-export const pausedAgain: readonly Scenario[] = [2, 3, 4].map((attempt) =>
-  downloading(`download-${attempt}`, resumeLast),
-);
+function pausedTries(...attempts: number[]): Scenario[] {
+  return attempts.map((attempt) => downloading(`download-${attempt}`, resumeLast));
+}
+
+/** A forwarder spoils about one try in four, so it takes two more rounds to rule out bad luck. */
+export const pausedAgain: readonly [readonly Scenario[], readonly Scenario[]] = [
+  pausedTries(2, 3, 4),
+  pausedTries(5, 6, 7),
+];
 
 /** The reader goes on as soon as the listener closes. It races the exit, and may win, so there are several. */
 export const eagerDownloads: readonly Scenario[] = [1, 2, 3].map((attempt) =>

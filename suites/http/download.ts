@@ -62,6 +62,13 @@ function judgeIn(evidence: Evidence, scenario: Scenario): Verdict<"cut"> {
     : inconclusive(`--download ${usual.path} ${hintProblem(usual, settings)}.`);
 }
 
+function passedAgain(evidence: Evidence): Verdict<"cut"> | undefined {
+  return pausedAgain
+    .flat()
+    .map((scenario) => judgeIn(evidence, scenario))
+    .find(({ status }) => status === "pass");
+}
+
 /**
  * A forwarder sometimes buffers the whole body, and loses it when a correct server exits. So there a loss
  * counts only if every paused try shows it, and so does one whose reader is quick enough to empty those buffers.
@@ -70,13 +77,13 @@ function judge(evidence: Evidence): Verdict<"cut"> {
   if (!evidence.settings.hints.download)
     return notFound("downloads", "Name a route with a large response with --download PATH.");
   const verdict = judgeIn(evidence, pausedDownload);
-  const eager = eagerDownloads.flatMap((scenario) => {
-    const timeline = timelineOf(evidence, scenario);
-    return timeline ? [openAtSignal(timeline, "download")] : [];
-  });
-  if (verdict.status === "pass" || eager.length === 0) return verdict;
-  const passed = pausedAgain.map((scenario) => judgeIn(evidence, scenario)).find(({ status }) => status === "pass");
-  if (passed || eager.flat().some(({ outcome }) => outcome === "cut")) return passed ?? verdict;
+  if (verdict.status === "pass" || !pausedAgain[0].some((scenario) => timelineOf(evidence, scenario))) return verdict;
+  const passed = passedAgain(evidence);
+  const eager = eagerDownloads.flatMap((scenario) => stopIn(evidence, scenario) ?? []);
+  const lostEagerly = eager
+    .flatMap(({ timeline }) => openAtSignal(timeline, "download"))
+    .some(({ outcome }) => outcome === "cut");
+  if (passed || lostEagerly) return passed ?? verdict;
   return inconclusive(
     `${verdict.summary} The published port's forwarder may have lost the rest: try a larger response, or --reach direct.`,
   );
@@ -99,7 +106,9 @@ export const download = connectionRule({
     const lost = judgeIn(evidence, pausedDownload).status !== "pass";
     const sheltered = wasSheltered(evidence, stop, openAtSignal(stop.timeline, "download"));
     if (isShared(stop)) return lost || sheltered ? [alone(pausedDownload)] : [];
-    return lost && evidence.settings.forwarded ? [...pausedAgain, ...eagerDownloads] : [];
+    if (!lost || !evidence.settings.forwarded || passedAgain(evidence)) return [];
+    const [first, second] = pausedAgain;
+    return first.some((scenario) => timelineOf(evidence, scenario)) ? [...second, ...eagerDownloads] : first;
   },
   judge,
 });

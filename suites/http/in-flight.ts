@@ -1,10 +1,12 @@
-import { durationOf } from "../model/exchanges.ts";
-import { type Evidence, inconclusive, notRecorded, type Rule, stopIn, type Verdict } from "../model/rule.ts";
+import { eventsOf } from "../model/events.ts";
+import { durationOf, nameOf } from "../model/exchanges.ts";
+import { type Evidence, inconclusive, notRecorded, pass, type Rule, stopIn, type Verdict } from "../model/rule.ts";
 import type { Scenario } from "../model/scenario.ts";
 import { alone } from "../model/scenario.ts";
-import type { Stop } from "../model/stop.ts";
+import { type Stop, sinceSignal } from "../model/stop.ts";
 import { stuckControl } from "../traffic/control.ts";
 import { harmTo } from "../traffic/harm.ts";
+import { canPause, heldByPause, pausedDependencies } from "../traffic/paused.ts";
 import { briefDrain, drain, stuck } from "../traffic/scenarios.ts";
 import { holdMs } from "../traffic/turns.ts";
 import { acceptedWork, DISTINCT_MS, endedWhileServing, stuckRequest, timedWork } from "../traffic/work.ts";
@@ -29,6 +31,25 @@ function judgeHang(evidence: Evidence): Verdict<Cause> | undefined {
     : undefined;
 }
 
+/** Where nothing else could be held, requests that waited for a paused dependency show whether it drains. */
+function judgePaused(evidence: Evidence): Verdict<Cause> | undefined {
+  const stop = stopIn(evidence, pausedDependencies);
+  if (!stop) return undefined;
+  const { all, harmed } = heldByPause(evidence, stop);
+  const [first] = all;
+  if (!first) return undefined;
+  const resumedAt = eventsOf(stop.timeline, "resumed").at(-1)?.at ?? Infinity;
+  if (harmed.length === all.length && all.every(({ outcome, endedAt }) => outcome === "cut" && endedAt <= resumedAt))
+    return describeHarm(evidence, stop, first, "cut");
+  const answered = all.find((work) => !harmed.includes(work) && work.endedAt > stop.deliveredAt + DISTINCT_MS / 2);
+  return (
+    answered &&
+    pass(
+      `${nameOf(answered)}, held by a paused dependency, got its usual ${answered.status}, ${sinceSignal(stop, answered.endedAt)}.`,
+    )
+  );
+}
+
 function resolveDoubts(evidence: Evidence, stop: Stop): Scenario[] {
   if (endedWhileServing(stop)) return [briefDrain];
   const work = acceptedWork(stop);
@@ -36,7 +57,9 @@ function resolveDoubts(evidence: Evidence, stop: Stop): Scenario[] {
   if (changed && (changed.status ?? 0) < 500) return [slowVariety];
   const cut = work.find(({ hold, outcome }) => hold === "half-body" && outcome === "cut");
   if (cut && cut.endedAt > stop.deliveredAt + DISTINCT_MS) return [stuckControl(durationOf(cut))];
-  if (judgeDrain(evidence, stop).status === "fail") return [];
+  const { status } = judgeDrain(evidence, stop);
+  if (status === "fail") return [];
+  if (status === "inconclusive" && canPause(evidence.settings)) return [pausedDependencies];
   // An upload that shared the start may have run into the deadline, and spoilt the exit with it.
   const spoilt = timedWork(stop).some(({ purpose, outcome }) => purpose !== "work" && outcome !== "complete");
   return spoilt ? [alone(drain)] : shortTimerFollowUp(evidence, stop);
@@ -46,7 +69,7 @@ export const inFlight: Rule<Cause> = {
   id: "http/in-flight",
   requirement: "Requests begun before the signal, or during a lame-duck delay, get their whole, usual response.",
   method:
-    "gskit keeps requests in flight until the server stops taking new ones: to the --slow route, or else a half-sent POST to an unused path, or else half a request head, which can earn a pass but never a failure. A complete 503 to an idempotent request is a warning.",
+    "gskit keeps requests in flight until the server stops taking new ones: to the --slow route, or else a half-sent POST to an unused path, or else half a request head, which can earn a pass but never a failure, or else a route that waits for a paused dependency. A complete 503 to an idempotent request is a warning.",
   causes,
   blockedBy: ["signal/forwarded"],
   scenarios: ({ hints }) => [drain, ...(hints.slow ? [usualSlow] : [])],
@@ -63,7 +86,7 @@ export const inFlight: Rule<Cause> = {
     const problem = slowHintProblem(evidence);
     const failedAnyway = verdict.status === "fail" && acceptedWork(stop)[0]?.hold !== "slow";
     if (problem && !failedAnyway) return inconclusive(problem);
-    if (verdict.status === "inconclusive") return judgeHang(evidence) ?? verdict;
+    if (verdict.status === "inconclusive") return judgeHang(evidence) ?? judgePaused(evidence) ?? verdict;
     return (verdict.status === "pass" && judgeShortTimer(evidence)) || verdict;
   },
 };

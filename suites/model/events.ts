@@ -11,7 +11,7 @@ export interface ProcessInfo {
 }
 
 /** How a request is kept unfinished: by a route that the user named, or from the client's side. */
-export type Hold = "slow" | "hang" | "half-body" | "paused-reader" | "open-stream" | WeakHold;
+export type Hold = "slow" | "hang" | "dependency" | "half-body" | "paused-reader" | "open-stream" | WeakHold;
 
 /** A correct server may drop these, so their loss is never a failure. */
 export type WeakHold = "half-head" | "closed-window" | "half-message";
@@ -51,6 +51,12 @@ export type Observation =
   // Recorded before the call, because a reaction can arrive before the call returns.
   | { readonly type: "signal"; readonly signal: string }
   | { readonly type: "signal-delivered" }
+  // Where a hook runs first, `signal` marks the start of the stop, and the signal itself follows this.
+  | { readonly type: "hook-ended"; readonly text?: string }
+  | { readonly type: "paused" }
+  | { readonly type: "resumed" }
+  // Something that the user told gskit to look for. Matched as it comes, before any of it is masked or dropped.
+  | { readonly type: "milestone"; readonly name: string; readonly text?: string; readonly stream?: string }
   | { readonly type: "frozen"; readonly depth: number }
   // Only where connections were opened after the signal, late in a lame-duck delay.
   | { readonly type: "scene-set" }

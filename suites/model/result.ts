@@ -1,4 +1,5 @@
 import type { Event } from "./events.ts";
+import type { ProfileName, Receivers } from "./profiles.ts";
 import type { Advice, Status, TreeLine } from "./rule.ts";
 import type { TargetInfo } from "./target.ts";
 
@@ -32,10 +33,25 @@ export interface Run {
   readonly events: readonly Event[];
 }
 
+/** What was tested, and how it was stopped. */
+export interface TestedTarget extends TargetInfo {
+  /** Its name in the configuration file. */
+  readonly id?: string;
+  readonly profile: ProfileName;
+  readonly stopSignal: string;
+  readonly receivers: Receivers;
+  readonly graceMs: number;
+  readonly routingLagMs: number;
+  readonly secondSignal: "kills" | "ignored";
+  readonly dependencies: readonly string[];
+}
+
 export interface Result {
   readonly schemaVersion: 1;
   readonly verdict: "pass" | "fail" | "inconclusive";
-  readonly target: TargetInfo & { readonly stopSignal: string; readonly graceMs: number };
+  /** Why the test could not run, if it could not. There are then no rules. */
+  readonly error?: { readonly message: string; readonly details: readonly string[] };
+  readonly target: TestedTarget;
   readonly rules: readonly RuleResult[];
   readonly found: readonly string[];
   /** What the verdict does not cover. */

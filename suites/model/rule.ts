@@ -23,6 +23,8 @@ export interface Verdict<Cause extends string = string> {
   readonly tree?: readonly TreeLine[];
   /** The rule that reports the same cause. */
   readonly blockedBy?: string;
+  /** A rule whose failure this one accounts for, and which is therefore skipped. */
+  readonly explains?: string;
   /** What this verdict leaves untested, to be named beside the run's verdict. */
   readonly untested?: string;
   /** The protocol that was found, and where. */
@@ -43,10 +45,14 @@ export interface Rule<Cause extends string = string> {
   readonly causes: Readonly<Record<Cause, Advice>>;
   /** When one of these fails, this rule is skipped. */
   readonly blockedBy: readonly string[];
+  /** It also applies to a target with no port. */
+  readonly suitsWorkers?: true;
   scenarios(settings: Settings): readonly Scenario[];
   /** More scenarios, where the timelines so far leave a doubt. */
   followUp?(evidence: Evidence): readonly Scenario[];
   judge(evidence: Evidence): Verdict<Cause>;
+  /** What was found, where `judge` leaves that out on a server that another rule fails. */
+  sighted?(evidence: Evidence): Pick<Verdict, "found">;
 }
 
 /** The latest start that ran a scenario: one that was split off, or a variant (`id@…`), outranks the shared one. */

@@ -1,5 +1,6 @@
 import type { Outcome, Protocol, Recorder } from "./events.ts";
 import type { Settings } from "./settings.ts";
+import type { Surroundings } from "./surroundings.ts";
 import type { Target } from "./target.ts";
 
 /** How the server is spoken to, in the requests that are not about one protocol. */
@@ -31,6 +32,9 @@ export interface Wire {
 /** A ready target, as a scenario sees it. */
 export interface Stage extends Wire {
   readonly target: Target;
+  readonly surroundings: Surroundings;
+  /** Hears each later line of the target's output, unmasked. */
+  onLog(listener: (text: string) => void): void;
   /** Resolves when the target has exited or the start is being torn down. */
   readonly over: Promise<void>;
   isOver(): boolean;
@@ -51,6 +55,8 @@ export interface Scenario {
   readonly order?: number;
   /** The purposes of the exchanges that it leaves open for the shutdown to deal with. */
   readonly opens?: readonly string[];
+  /** It disturbs, or is disturbed by, any other copy of the target, so none runs meanwhile. */
+  readonly exclusive?: boolean;
   /** It may wait out the server's own deadline, so it starts first. */
   readonly long?: boolean;
   /** The start may end once this scenario has, without waiting for the target to exit. */

@@ -1,3 +1,6 @@
+import type { Receivers } from "./profiles.ts";
+import type { Job } from "./step.ts";
+
 export interface Route {
   readonly method: string;
   readonly path: string;
@@ -11,6 +14,7 @@ export interface Hints {
   readonly ws?: Route | undefined;
   readonly sse?: Route | undefined;
   readonly mcp?: Route | undefined;
+  readonly uses?: Route | undefined;
   /** Paths of the form /package.Service/Method. */
   readonly grpc?: readonly string[];
 
@@ -27,6 +31,16 @@ export interface Settings {
   readonly stopSignal: string;
   readonly stopSignalNumber: number;
   readonly graceMs: number;
+  readonly receivers: Receivers;
+  readonly routingLagMs: number;
+  /** A load balancer learns of the stop only from the readiness route. */
+  readonly balancerPolls: boolean;
+  /** False for a worker. */
+  readonly hasPort: boolean;
+  readonly dependencies: readonly string[];
+  readonly job: Job | undefined;
+  /** Patterns for the lines that a whole cleanup logs, in order. */
+  readonly cleanupLogs: readonly string[];
   readonly shutdownTimeoutMs: number | undefined;
   readonly secondSignal: "kills" | "ignored";
   readonly hints: Hints;

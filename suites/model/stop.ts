@@ -46,7 +46,9 @@ export function stopOf(timeline: Timeline | undefined, graceMs: number): Stop | 
   const expired = firstEvent(timeline, "grace-expired");
   const diedAt = exit ? estimateDeath(timeline, signal.at, exit) : Infinity;
   // A deadline equal to the grace period races SIGKILL, and must lose whatever status it ends with.
-  const killed = expired !== undefined && (exit?.status === SIGKILL_STATUS || diedAt >= signal.at + graceMs);
+  const killed =
+    expired !== undefined &&
+    (exit?.status === SIGKILL_STATUS || diedAt >= (firstEvent(timeline, "hook-ended") ?? signal).at + graceMs);
   const endedAt = killed ? expired.at : diedAt;
   const deliveredAt = firstEvent(timeline, "signal-delivered")?.at ?? signal.at;
   const ending = killed ? expired : exit;

@@ -1,4 +1,5 @@
 import type { ProcessInfo, Recorder } from "./events.ts";
+import type { Output } from "./surroundings.ts";
 
 /** A place where the target may be serving. */
 export interface Address {
@@ -21,6 +22,12 @@ export interface Target {
   /** Rejects if the platform is lost. */
   readonly exited: Promise<void>;
   signal(name: string): Promise<void>;
+  /** What the platform runs before the stop signal. Resolves with what went wrong, if anything did. */
+  readonly preStop?: (() => Promise<string | undefined>) | undefined;
+  /** Runs a command beside the server. */
+  run(command: string): Promise<Output>;
+  /** Runs its health check once. */
+  isHealthy(): Promise<boolean>;
   /** Ends it and removes every trace of it. */
   dispose(): Promise<void>;
 
@@ -36,10 +43,23 @@ export interface TargetInfo {
   readonly reach?: "direct" | "published";
 }
 
+export interface Deployment {
+  readonly stopSignal: string | undefined;
+  readonly graceMs: number | undefined;
+  /** It has a health check, which is then what makes it ready. */
+  readonly checksHealth: boolean;
+  readonly publishesPorts: boolean;
+}
+
 /** A way to start one server again and again. */
 export interface Driver {
   readonly info: TargetInfo;
-  readonly stopSignal: string;
+  /** The signal that the image asks for. */
+  readonly stopSignal: string | undefined;
+  /** What its own deployment file sets, which outranks the image. */
+  readonly deployment?: Deployment | undefined;
+  /** Runs a command in a one-off copy of the target. */
+  runTask(command: string): Promise<Output>;
   signalNumber(name: string): number | undefined;
   start(record: Recorder): Promise<Target>;
   /** Tells the driver where its first start answered, so that later ones need no search. */

@@ -19,3 +19,7 @@ export function formatBytes(bytes: number): string {
   if (bytes < 1024) return count(bytes, "byte");
   return bytes < 2 ** 20 ? `${Math.round(bytes / 1024)} KiB` : `${Number((bytes / 2 ** 20).toFixed(1))} MiB`;
 }
+
+export function listOf(words: readonly string[], conjunction: "and" | "or" = "and"): string {
+  return words.length > 1 ? `${words.slice(0, -1).join(", ")} ${conjunction} ${words.at(-1)}` : (words[0] ?? "");
+}

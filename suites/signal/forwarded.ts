@@ -120,6 +120,7 @@ export const forwarded: Rule<Cause> = {
     "Any reaction on the wire counts: refused connections, failing readiness, Close frames or an exit. When a target with several processes exits at once, gskit freezes the server and signals again: a parent that still exits has left first.",
   causes,
   blockedBy: [],
+  suitsWorkers: true,
   scenarios: () => [drain],
 
   followUp(evidence) {

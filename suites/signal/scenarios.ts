@@ -5,6 +5,8 @@ import { holdForEver, holdRoute } from "../traffic/hold.ts";
 import { listenerWatch } from "../traffic/listener-watch.ts";
 import { glance, habitsOf } from "../traffic/usual.ts";
 
+import { blame, kindOf } from "./process-tree.ts";
+
 export const SECOND_SIGNAL_LIMIT_MS = 1000;
 /** Some programs take two signals in quick succession for one. */
 const SIGNAL_GAP_MS = 500;
@@ -36,12 +38,23 @@ async function freezeServer(stage: Stage): Promise<boolean> {
   return false;
 }
 
+/** With no port to tell which process does the work, only a known wrapper is put to the test. */
+async function freezeWorker(stage: Stage): Promise<boolean> {
+  const tree = await stage.target.processes();
+  stage.record({ type: "processes", processes: tree });
+  const { wrapper, server } = blame(tree) ?? {};
+  if (!wrapper || !server || kindOf(server) !== "program" || !(await stage.target.signalInside([server], "SIGSTOP")))
+    return false;
+  stage.record({ type: "frozen", depth: server.depth });
+  return true;
+}
+
 /** A frozen server cannot exit, so a parent that exits all the same has left first. */
 export const frozenServer: Scenario = {
   id: "frozen-server",
   endsEarly: true,
   async prepare(stage) {
-    if (!(await freezeServer(stage))) return undefined;
+    if (!(await (stage.settings.hasPort ? freezeServer : freezeWorker)(stage))) return undefined;
     return async () => void (await within(2500, stage.over));
   },
 };

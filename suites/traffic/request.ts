@@ -45,5 +45,5 @@ export function withHeaders(request: Request, headers: Request["headers"]): Requ
 
 /** Whether the request stays unfinished until gskit releases it. */
 export function isWithheld({ hold }: RequestInfo): boolean {
-  return hold !== undefined && hold !== "slow" && hold !== "hang";
+  return hold !== undefined && hold !== "slow" && hold !== "hang" && hold !== "dependency";
 }

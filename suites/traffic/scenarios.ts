@@ -44,6 +44,7 @@ export const drain: Scenario = {
   id: "drain",
   shares: "work",
   async prepare(stage) {
+    if (!stage.settings.hasPort) return async () => {};
     const watch = await listenerWatch(stage);
     const work = await holdWork(stage);
     if (!work) return async () => watch.start();

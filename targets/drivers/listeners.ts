@@ -5,6 +5,8 @@ export interface Listener {
 }
 
 const LISTEN_STATE = "0A";
+/** 127.0.0.11, where the engine answers for names inside every container on a network of its own. */
+const ENGINE_DNS = "0B00007F";
 /** 127.0.0.0/8, also mapped into IPv6, and ::1, as little-endian words. */
 const LOOPBACK = /^((0{16}FFFF0000)?[0-9A-F]{6}7F|0{24}01000000)$/;
 
@@ -13,7 +15,9 @@ export function parseListeners(tables: string): Listener[] {
   return tables.split("\n").flatMap((line) => {
     const [, local = "", , state, , , , , , inode = ""] = line.trim().split(/\s+/);
     const [address = "", port = ""] = local.split(":");
-    return state === LISTEN_STATE ? [{ port: Number.parseInt(port, 16), loopback: LOOPBACK.test(address), inode }] : [];
+    return state === LISTEN_STATE && address !== ENGINE_DNS
+      ? [{ port: Number.parseInt(port, 16), loopback: LOOPBACK.test(address), inode }]
+      : [];
   });
 }
 

@@ -27,9 +27,18 @@ export async function listenersOwnedBy(pids: readonly number[]): Promise<Listene
   return (await listenersBeside(process.pid)).filter(({ inode }) => open.has(`socket:[${inode}]`));
 }
 
-/** The processes that inherited a variable, even those that have left their process group. */
-export async function pidsWithVariable(assignment: string): Promise<number[]> {
+async function pidsWhere(file: string, holds: (text: string) => boolean): Promise<number[]> {
   const pids = (await listProc("")).filter((name) => /^\d+$/.test(name));
-  const environments = await Promise.all(pids.map((pid) => readProc(`${pid}/environ`)));
-  return pids.filter((_, index) => environments[index]?.split("\0").includes(assignment)).map(Number);
+  const texts = await Promise.all(pids.map((pid) => readProc(`${pid}/${file}`)));
+  return pids.filter((_, index) => holds(texts[index] ?? "")).map(Number);
+}
+
+/** The processes that inherited a variable, even those that have left their process group. */
+export function pidsWithVariable(assignment: string): Promise<number[]> {
+  return pidsWhere("environ", (text) => text.split("\0").includes(assignment));
+}
+
+/** The living members of a process group. */
+export function pidsInGroup(group: number): Promise<number[]> {
+  return pidsWhere("stat", (text) => /^.*\) [^Z] \d+ (\d+)/s.exec(text)?.[1] === String(group));
 }

@@ -1,87 +1,138 @@
-import type { ContainerCreateOptions, ImageInspectInfo } from "dockerode";
+import type { ContainerCreateOptions } from "dockerode";
+import { split } from "shlex";
+import { RunError, UsageError } from "../../../suites/model/errors.ts";
 import type { Recorder } from "../../../suites/model/events.ts";
+import type { Output, RunContext } from "../../../suites/model/surroundings.ts";
 import type { Address, Driver, Target, TargetInfo } from "../../../suites/model/target.ts";
+import { whenAborted, within } from "../../../suites/model/waiting.ts";
 import { capacityOf } from "../capacity.ts";
+import { requireFree } from "../process/ports.ts";
 import { linuxSignalNumber, signalName } from "../signals.ts";
-import { connectEngine, type Engine } from "./engine.ts";
-import { obtainImage, type Watchers } from "./image.ts";
+import type { Blueprint } from "./blueprint.ts";
+import { healthCommand } from "./exec.ts";
 import type { PromisedPort } from "./port-search.ts";
-import { ContainerTarget } from "./target.ts";
+import { publishing, type Reach } from "./reach.ts";
+import type { Resources } from "./resources.ts";
+import { ContainerTarget, type Launch } from "./target.ts";
 
 /** Each published port costs the engine a process, and some images expose whole ranges. */
 const MOST_DECLARED_PORTS = 16;
+const MOST_TASK_LINES = 10_000;
 
 export interface ContainerOptions {
-  readonly image: string;
-  readonly env: Readonly<Record<string, string>>;
-  readonly port: number | undefined;
-  readonly init: boolean;
-  readonly reach: "auto" | "direct" | "published";
+  readonly port: number | "none" | undefined;
+  readonly reach: Reach;
+  readonly signalsAll: boolean;
+  readonly readyHealthcheck: boolean;
 }
 
-function promisedPorts({ Config }: ImageInspectInfo, { port, env }: ContainerOptions): PromisedPort[] {
+function promisedPorts(
+  { image: { Config }, config, ports }: Blueprint,
+  port: ContainerOptions["port"],
+): PromisedPort[] {
+  if (port === "none") return [];
   if (port !== undefined) return [{ servicePort: port, origin: "given" }];
-  const exposed = Object.keys(Config?.ExposedPorts ?? {}).flatMap((key) => /^(\d+)(\/tcp)?$/.exec(key)?.[1] ?? []);
-  const fromEnv = env.PORT ?? Config?.Env?.find((entry) => entry.startsWith("PORT="))?.slice("PORT=".length);
-  const ports = [fromEnv, ...exposed]
+  const exposed = Object.keys({ ...Config?.ExposedPorts, ...config.ExposedPorts }).flatMap(
+    (key) => /^(\d+)(\/tcp)?$/.exec(key)?.[1] ?? [],
+  );
+  const fromEnv = [...(config.Env ?? []), ...(Config?.Env ?? [])]
+    .find((entry) => entry.startsWith("PORT="))
+    ?.slice("PORT=".length);
+  const all = [fromEnv, ...ports, ...exposed]
     .map(Number)
     .filter((number) => Number.isInteger(number) && number > 0 && number < 65_536);
-  return [...new Set(ports)]
+  const preferred = Number(fromEnv) || (ports.length === 1 ? ports[0] : undefined);
+  return [...new Set(all)]
     .slice(0, MOST_DECLARED_PORTS)
-    .map((servicePort) => ({ servicePort, origin: "declared", preferred: servicePort === Number(fromEnv) }));
+    .map((servicePort) => ({ servicePort, origin: "declared", preferred: servicePort === preferred }));
 }
 
 export class ContainerDriver implements Driver {
-  readonly info: TargetInfo & { readonly reach: "direct" | "published" };
-  readonly stopSignal: string;
+  readonly info: TargetInfo;
+  readonly stopSignal: string | undefined;
+  readonly deployment: Driver["deployment"];
   readonly signalNumber: Driver["signalNumber"] = linuxSignalNumber;
-  readonly #engine: Engine;
+  readonly #resources: Resources;
+  readonly #context: RunContext;
+  readonly #blueprint: Blueprint;
   readonly #options: ContainerOptions;
-  readonly #imageId: string;
+  readonly #healthCommand: readonly string[] | undefined;
+  readonly #usesHostNetwork: boolean;
   #promised: PromisedPort[];
   #alsoPublished: number[] = [];
 
-  static async open(options: ContainerOptions, watchers: Watchers): Promise<ContainerDriver> {
-    const engine = await connectEngine(process.env);
-    return new ContainerDriver(engine, await obtainImage(engine, options.image, watchers), options);
+  constructor(resources: Resources, blueprint: Blueprint, options: ContainerOptions, context: RunContext) {
+    const { name, image, config, networks, deployment } = blueprint;
+    const inherited = (image.Config ?? {}) as Pick<ContainerCreateOptions, "StopSignal" | "Healthcheck">;
+    this.#usesHostNetwork = (networks[0]?.name ?? config.HostConfig?.NetworkMode) === "host";
+    this.#options = this.#usesHostNetwork ? { ...options, reach: "direct" } : options;
+    this.info = { kind: "container", name, reach: this.#options.reach };
+    this.stopSignal = inherited.StopSignal ? signalName(inherited.StopSignal) : undefined;
+    this.deployment = deployment;
+    this.#resources = resources;
+    this.#context = context;
+    this.#blueprint = blueprint;
+    this.#healthCommand = healthCommand((config.Healthcheck ?? inherited.Healthcheck)?.Test);
+    this.#promised = promisedPorts(blueprint, options.port);
+    if (options.readyHealthcheck && !this.#healthCommand)
+      throw new UsageError(`--ready-healthcheck needs a HEALTHCHECK, and ${name} has none.`);
+    if (this.#usesHostNetwork && options.port === undefined && this.#promised.length === 0)
+      throw new UsageError("On the host's network, gskit cannot tell which port is the target's. Name it with --port.");
   }
 
-  private constructor(engine: Engine, image: ImageInspectInfo, options: ContainerOptions) {
-    const reach = options.reach === "auto" ? (engine.isAdjacent ? "direct" : "published") : options.reach;
-    this.info = { kind: "container", name: options.image, reach };
-    this.stopSignal = signalName((image.Config as { StopSignal?: string } | undefined)?.StopSignal || "SIGTERM");
-    this.#engine = engine;
-    this.#options = options;
-    // By id, so that a rebuild during the run cannot change what is tested.
-    this.#imageId = image.Id;
-    this.#promised = promisedPorts(image, options);
-  }
-
-  #config(): ContainerCreateOptions {
-    const ports = [...this.#promised.map(({ servicePort }) => servicePort), ...this.#alsoPublished];
-    const published = this.info.reach === "published" ? ports.map((port) => `${port}/tcp`) : [];
-    const binding = { HostIp: this.#engine.remoteHost ? "" : "127.0.0.1", HostPort: "" };
+  #launch(ports: readonly number[]): Launch {
+    const { engine, labels } = this.#resources;
+    const { config } = this.#blueprint;
+    const { ExposedPorts, PortBindings } = publishing(engine, this.#options.reach === "published" ? ports : []);
     return {
-      Image: this.#imageId,
-      Env: Object.entries(this.#options.env).map(([key, value]) => `${key}=${value}`),
-      Labels: { "dev.gskit.pid": String(process.pid) },
-      ExposedPorts: Object.fromEntries(published.map((port) => [port, {}])),
-      HostConfig: {
-        Init: this.#options.init,
-        PortBindings: Object.fromEntries(published.map((port) => [port, [binding]])),
+      ...this.#blueprint,
+      ...this.#options,
+      engine,
+      context: this.#context,
+      // The engine's own health checks would open connections that no scenario asked for.
+      config: {
+        ...config,
+        Labels: labels,
+        Healthcheck: { Test: ["NONE"] },
+        ExposedPorts,
+        HostConfig: { ...config.HostConfig, PortBindings },
       },
+      healthCommand: this.#healthCommand,
+      promised: this.#promised,
+      publishNextTime: (seen): void => void this.#alsoPublished.push(...seen),
     };
   }
 
-  start(record: Recorder): Promise<Target> {
-    const launch = {
-      engine: this.#engine,
-      reach: this.info.reach,
-      config: this.#config(),
-      promised: this.#promised,
-      publishNextTime: (ports: readonly number[]): void => void this.#alsoPublished.push(...ports),
-    };
-    return ContainerTarget.start(launch, record);
+  async start(record: Recorder): Promise<Target> {
+    const ports = this.#promised.map(({ servicePort }) => servicePort);
+    // Otherwise the user's own copy of the server could be the one that answers.
+    if (this.#usesHostNetwork)
+      for (const port of ports) await requireFree(port, 2000, this.#resources.engine.remoteHost);
+    return ContainerTarget.start(this.#launch([...ports, ...this.#alsoPublished]), record);
+  }
+
+  async runTask(command: string): Promise<Output> {
+    const launch = this.#launch([]);
+    const lines = { stdout: [] as string[], stderr: [] as string[] };
+    let status: number | undefined;
+    const task = await ContainerTarget.start(
+      { ...launch, config: { ...launch.config, Cmd: split(command) }, postStart: [] },
+      (event) => {
+        if (event.type === "exit") status ??= event.status;
+        if (event.type === "log" && lines[event.stream].push(event.text) > MOST_TASK_LINES) lines[event.stream].shift();
+      },
+    );
+    const { patienceMs, signal } = this.#context;
+    const finished = await within(
+      patienceMs,
+      Promise.race([task.exited.then(() => true), whenAborted(signal)]),
+    ).finally(() => task.dispose());
+    signal.throwIfAborted();
+    if (!finished)
+      throw new RunError(
+        `The task \`${command}\` did not finish (--ready-timeout). It replaces only CMD, so an ENTRYPOINT may have started the server.`,
+      );
+    return { status: status ?? 1, stdout: lines.stdout.join("\n"), stderr: lines.stderr.join("\n") };
   }
 
   adopt({ servicePort }: Address): void {
@@ -90,10 +141,11 @@ export class ContainerDriver implements Driver {
   }
 
   runsSideBySide(): boolean {
-    return true;
+    return !this.#usesHostNetwork;
   }
 
   capacity(memoryBytes: number): number {
-    return capacityOf(this.#engine.cores, this.#engine.memoryBytes, memoryBytes);
+    const { cores, memoryBytes: total } = this.#resources.engine;
+    return capacityOf(cores, total, memoryBytes);
   }
 }

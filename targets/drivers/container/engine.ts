@@ -10,6 +10,8 @@ const CALL_LIMIT_MS = 60_000;
 
 export interface Engine {
   readonly docker: Docker;
+  /** Points the docker command, Compose and testcontainers at this same engine. */
+  readonly clientEnvironment: NodeJS.ProcessEnv;
   readonly cores: number;
   readonly memoryBytes: number;
   /** Where published ports are found, unless that is this machine's loopback. */
@@ -83,6 +85,10 @@ export async function connectEngine(env: NodeJS.ProcessEnv): Promise<Engine> {
   const isRootless = String(info.SecurityOptions).includes("rootless");
   return {
     docker,
+    clientEnvironment: {
+      DOCKER_HOST: location.url.includes("://") ? location.url : `tcp://${location.url}`,
+      ...(location.certificates && { DOCKER_TLS_VERIFY: "1", DOCKER_CERT_PATH: location.certificates }),
+    },
     cores: info.NCPU,
     memoryBytes: info.MemTotal,
     remoteHost: isLocal ? undefined : options.host,

@@ -2,7 +2,7 @@ import { createInterface } from "node:readline";
 import { addAbortSignal, type Readable } from "node:stream";
 import type { ImageInspectInfo } from "dockerode";
 import { RunError, UsageError } from "../../../suites/model/errors.ts";
-import type { Progress } from "../../../suites/model/result.ts";
+import type { RunContext } from "../../../suites/model/surroundings.ts";
 import { credentialsFor } from "./credentials.ts";
 import { ask, type Engine, engineMessage } from "./engine.ts";
 
@@ -15,19 +15,25 @@ interface PullMessage {
   readonly progressDetail?: { readonly current?: number };
 }
 
-export interface Watchers {
-  readonly signal: AbortSignal;
-  readonly onProgress: (progress: Progress) => void;
-}
+type Watchers = Pick<RunContext, "signal" | "onProgress">;
 
-async function pull({ docker }: Engine, image: string, { signal, onProgress }: Watchers): Promise<void> {
+async function pull(
+  { docker }: Engine,
+  image: string,
+  { signal, onProgress }: Watchers,
+  platform?: string,
+): Promise<void> {
   const activity = { type: "activity", key: "pull", text: `Pulling ${image}` } as const;
   onProgress(activity);
   const authconfig = await credentialsFor(image, process.env);
   const downloaded = new Map<string, number>();
   const megabytes = (): string => `${([...downloaded.values()].reduce((a, b) => a + b, 0) / 1e6).toFixed(1)} MB`;
   try {
-    const messages = (await docker.pull(image, { authconfig, abortSignal: signal })) as Readable;
+    const messages = (await docker.pull(image, {
+      authconfig,
+      abortSignal: signal,
+      ...(platform && { platform }),
+    })) as Readable;
     for await (const line of createInterface({ input: addAbortSignal(signal, messages) })) {
       const { id = "", status, error, progressDetail } = JSON.parse(line || "{}") as PullMessage;
       if (error) throw new Error(error);
@@ -43,16 +49,32 @@ async function pull({ docker }: Engine, image: string, { signal, onProgress }: W
   onProgress({ type: "finished", key: "pull", text: `Pulled ${image}` });
 }
 
+function isFor({ Os, Architecture }: ImageInspectInfo, platform: string): boolean {
+  return `${platform.replace("x86_64", "amd64").replace("aarch64", "arm64")}/`.startsWith(`${Os}/${Architecture}/`);
+}
+
 /** Describes an image, pulling it first if the engine lacks it. */
-export async function obtainImage(engine: Engine, image: string, watchers: Watchers): Promise<ImageInspectInfo> {
+export async function obtainImage(
+  engine: Engine,
+  image: string,
+  watchers: Watchers,
+  platform?: string,
+): Promise<ImageInspectInfo> {
   if (!REFERENCE.test(image) || image.includes("..")) {
     throw new UsageError(
-      `--image "${image}" is not an image name. Names are lower-case, such as myapp or ghcr.io/team/myapp:1.2.`,
+      `"${image}" is not an image name. Names are lower-case, such as myapp or ghcr.io/team/myapp:1.2.`,
     );
   }
   const inspect = (): Promise<ImageInspectInfo | undefined> =>
     ask(`inspect ${image}`, engine.docker.getImage(image).inspect(), 404);
-  const found = (await inspect()) ?? (await pull(engine, image, watchers).then(inspect));
+  const local = await inspect();
+  if (local && platform && !isFor(local, platform)) {
+    // Pulling would move the user's own tag to another image.
+    throw new RunError(
+      `The engine's ${image} is for ${local.Os}/${local.Architecture}, not ${platform}. Pull or build it for ${platform} first.`,
+    );
+  }
+  const found = local ?? (await pull(engine, image, watchers, platform).then(inspect));
   if (!found) throw new RunError(`The engine still has no image ${image} after pulling it.`);
   return found;
 }

@@ -1,37 +1,37 @@
-import { PassThrough, type Readable } from "node:stream";
-import { text } from "node:stream/consumers";
-import type { Container } from "dockerode";
+import type { Container, ContainerInspectInfo } from "dockerode";
 import type { ProcessInfo } from "../../../suites/model/events.ts";
-import { within } from "../../../suites/model/waiting.ts";
+import { type Listener, parseListeners } from "../listeners.ts";
+import { listenersBeside, readProc } from "../proc.ts";
 import { descendants } from "../process-table.ts";
+import { execute } from "./exec.ts";
 
 const EXEC_LIMIT_MS = 5000;
 
-async function runScript(container: Container, script: string): Promise<string> {
-  const exec = await container.exec({
-    Cmd: ["/bin/sh", "-c", script],
-    User: "0",
-    AttachStdout: true,
-    AttachStderr: true,
-  });
-  const stream: Readable = await exec.start({});
-  const output = new PassThrough();
-  container.modem.demuxStream(stream, output, new PassThrough().resume());
-  stream.on("close", () => output.end()).on("error", () => output.end());
-  return text(output);
-}
-
 /** The output of a script of shell built-ins, or undefined in an image with no shell. */
 export async function runInside(container: Container, script: string): Promise<string | undefined> {
-  const output = await within(
+  const output = await execute(
+    container,
+    { Cmd: ["/bin/sh", "-c", `echo gskit; ${script}`], User: "0" },
     EXEC_LIMIT_MS,
-    runScript(container, `echo gskit; ${script}`).catch(() => undefined),
   );
-  return output?.startsWith("gskit\n") ? output.slice("gskit\n".length) : undefined;
+  return output?.stdout.startsWith("gskit\n") ? output.stdout.slice("gskit\n".length) : undefined;
 }
 
-export function readInside(container: Container, files: string): Promise<string | undefined> {
+function readInside(container: Container, files: string): Promise<string | undefined> {
   return runInside(container, `for f in ${files}; do while read -r l; do echo "$l"; done <"$f"; done`);
+}
+
+/** Undefined where there is no way to look. */
+export async function listenersIn(
+  container: Container,
+  { Id, State }: ContainerInspectInfo,
+): Promise<Listener[] | undefined> {
+  // A container that has already exited listens on nothing.
+  if (!State.Pid) return [];
+  // The id is the engine's: it names a process here only if that process is in this container.
+  if ((await readProc(`${State.Pid}/cgroup`)).includes(Id)) return listenersBeside(State.Pid);
+  const tables = await readInside(container, "/proc/net/tcp*");
+  return tables === undefined ? undefined : parseListeners(tables);
 }
 
 /**

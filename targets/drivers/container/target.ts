@@ -1,45 +1,74 @@
 import { randomBytes } from "node:crypto";
-import type { Container, ContainerCreateOptions, ContainerInspectInfo } from "dockerode";
+import type { Container, ContainerCreateOptions, ContainerInspectInfo, ExecCreateOptions } from "dockerode";
 import { RunError } from "../../../suites/model/errors.ts";
 import type { ProcessInfo, Recorder } from "../../../suites/model/events.ts";
+import type { Output, RunContext } from "../../../suites/model/surroundings.ts";
 import type { Address, Target } from "../../../suites/model/target.ts";
 import { within } from "../../../suites/model/waiting.ts";
-import { type Listener, parseListeners } from "../listeners.ts";
-import { logSink } from "../log-sink.ts";
-import { listenersBeside, readProc } from "../proc.ts";
 import { PS_COLUMNS, parseProcessTable } from "../process-table.ts";
 import { linuxSignalNumber } from "../signals.ts";
+import type { Blueprint } from "./blueprint.ts";
 import { ask, type Engine, engineMessage } from "./engine.ts";
-import { readInside, signalInside } from "./inside.ts";
+import { execute, runCommand } from "./exec.ts";
+import { listenersIn, runInside, signalInside } from "./inside.ts";
+import { followLogs } from "./logs.ts";
 import { PortSearch, type PortView } from "./port-search.ts";
+import { addressOf, type Reach } from "./reach.ts";
+import { removeContainer } from "./resources.ts";
 
-const NOT_FOUND = 404;
 const NOT_RUNNING = 409;
+const HEALTH_LIMIT_MS = 30_000;
+/** The last lines may be a cleanup that is being looked for. They usually end with the container. */
+const LAST_LOGS_MS = 5000;
 
-export interface Launch extends Pick<PortView, "promised" | "publishNextTime"> {
+export interface Launch
+  extends Pick<PortView, "promised" | "publishNextTime">,
+    Pick<Blueprint, "config" | "networks" | "postStart" | "preStop"> {
   readonly engine: Engine;
-  readonly reach: "direct" | "published";
-  readonly config: ContainerCreateOptions;
+  readonly context: RunContext;
+  readonly reach: Reach;
+  readonly healthCommand: readonly string[] | undefined;
+  readonly signalsAll: boolean;
 }
 
-async function remove(container: Container): Promise<void> {
-  await ask("remove a container", container.remove({ force: true, v: true }), NOT_FOUND, NOT_RUNNING);
+async function create({ engine: { docker }, config, networks }: Launch, name: string): Promise<void> {
+  const [first, ...others] = networks.map(({ name, aliases = [] }) => ({ name, endpoint: { Aliases: [...aliases] } }));
+  const body = first
+    ? {
+        ...config,
+        HostConfig: { ...config.HostConfig, NetworkMode: first.name },
+        NetworkingConfig: {
+          EndpointsConfig: first.endpoint.Aliases.length > 0 ? { [first.name]: first.endpoint } : {},
+        },
+      }
+    : config;
+  // Unless told apart, dockerode repeats the body in the URL, and with it the environment.
+  await ask("create a container", docker.createContainer({ _query: { name }, _body: body } as ContainerCreateOptions));
+  // Engines before 25 take only one network at creation.
+  for (const network of others)
+    await ask(
+      "join a network",
+      docker.getNetwork(network.name).connect({ Container: name, EndpointConfig: network.endpoint }),
+    );
 }
 
-/** Attaches before the start, so that no early line is missed whatever the log driver. Resolves when the logs end. */
-async function followLogs(container: Container, record: Recorder): Promise<{ ended: Promise<void> }> {
-  const stream = (await ask(
-    "attach to a container",
-    container.attach({ stream: true, stdout: true, stderr: true }),
-  )) as NodeJS.ReadableStream;
-  const [stdout, stderr] = [logSink("stdout", record), logSink("stderr", record)];
-  container.modem.demuxStream(stream, stdout, stderr);
-  const closed = new Promise((resolve) => stream.on("close", resolve).on("error", resolve));
-  return { ended: closed.then(() => new Promise((resolve) => stdout.end(() => stderr.end(resolve)))) };
+/** Resolves with what went wrong, if anything did. */
+async function runHooks(
+  container: Container,
+  hooks: readonly ExecCreateOptions[],
+  limitMs: number,
+): Promise<string | undefined> {
+  for (const hook of hooks) {
+    const output = await execute(container, hook, limitMs);
+    if (output?.status !== 0)
+      return `\`${hook.Cmd?.join(" ")}\` ${output ? `exited with ${output.status}` : "did not finish"}`;
+  }
+  return undefined;
 }
 
 export class ContainerTarget implements Target {
   readonly exited: Promise<void>;
+  readonly preStop: Target["preStop"];
   readonly #container: Container;
   readonly #launch: Launch;
   readonly #state: ContainerInspectInfo;
@@ -48,23 +77,20 @@ export class ContainerTarget implements Target {
   #tree: readonly ProcessInfo[] = [];
 
   static async start(launch: Launch, record: Recorder): Promise<ContainerTarget> {
-    const { docker } = launch.engine;
     const name = `gskit-${randomBytes(6).toString("hex")}`;
     // Known by name from the outset, so that it can be removed even if the reply to `create` is lost.
-    const container = docker.getContainer(name);
+    const container = launch.engine.docker.getContainer(name);
     try {
-      // Unless told apart, dockerode repeats the body in the URL, and with it the environment.
-      await ask(
-        "create a container",
-        docker.createContainer({ _query: { name }, _body: launch.config } as ContainerCreateOptions),
-      );
+      await create(launch, name);
       const logs = await followLogs(container, record);
       await ask("start the container", container.start());
       const state = (await ask("inspect a container", container.inspect())) as ContainerInspectInfo;
+      const problem = await runHooks(container, launch.postStart, launch.context.patienceMs);
+      if (problem) throw new RunError(`Its post_start hook failed: ${problem}.`);
       return new ContainerTarget(container, launch, state, logs.ended, record);
     } catch (error) {
       // The first failure is the one to report.
-      await Promise.allSettled([remove(container)]);
+      await Promise.allSettled([removeContainer(container)]);
       throw error;
     }
   }
@@ -82,33 +108,15 @@ export class ContainerTarget implements Target {
     this.#logsEnded = logsEnded;
     this.#search = new PortSearch({
       ...launch,
-      listeners: () => this.#listeners(),
-      reach: (port) => this.#reach(port),
+      // On the machine's own network, what listens may be anyone's.
+      listeners: async () => (state.HostConfig.NetworkMode === "host" ? undefined : listenersIn(container, state)),
+      reach: (port) => addressOf(launch.engine, state, launch.reach, port),
     });
+    if (launch.preStop.length > 0) this.preStop = () => runHooks(container, launch.preStop, launch.context.patienceMs);
     this.exited = container.wait().then(
       ({ StatusCode: status }) => record({ type: "exit", status }),
       (error) => Promise.reject(new RunError(`The engine was lost while a container ran: ${engineMessage(error)}`)),
     );
-  }
-
-  #reach(servicePort: number): Pick<Address, "host" | "port"> | undefined {
-    const { Networks, Ports } = this.#state.NetworkSettings;
-    if (this.#launch.reach === "direct") {
-      const host = Object.values(Networks ?? {})[0]?.IPAddress;
-      return host ? { host, port: servicePort } : undefined;
-    }
-    const port = Number(Ports?.[`${servicePort}/tcp`]?.[0]?.HostPort);
-    return port ? { host: this.#launch.engine.remoteHost ?? "127.0.0.1", port } : undefined;
-  }
-
-  async #listeners(): Promise<Listener[] | undefined> {
-    const { Id, State } = this.#state;
-    // A container that has already exited listens on nothing.
-    if (!State.Pid) return [];
-    // The id is the engine's: it names a process here only if that process is in this container.
-    if ((await readProc(`${State.Pid}/cgroup`)).includes(Id)) return listenersBeside(State.Pid);
-    const tables = await readInside(this.#container, "/proc/net/tcp*");
-    return tables === undefined ? undefined : parseListeners(tables);
   }
 
   addresses(): Promise<Address[]> {
@@ -119,8 +127,29 @@ export class ContainerTarget implements Target {
     return this.#search.describe();
   }
 
+  async #signalAll(name: string): Promise<boolean> {
+    const number = linuxSignalNumber(name);
+    const output = await runInside(this.#container, `kill -${number} 1 && { kill -${number} -1; echo sent; }`);
+    if (output === undefined)
+      this.#launch.context.note(
+        "The platform signals every process, but the image has no shell to do that with. Only PID 1 was signalled.",
+      );
+    return output === "sent\n";
+  }
+
   async signal(name: string): Promise<void> {
-    await ask(`send ${name}`, this.#container.kill({ signal: name }), NOT_RUNNING);
+    const toAll = this.#launch.signalsAll && name !== "SIGKILL" && this.#tree.length > 1;
+    if (!(toAll && (await this.#signalAll(name))))
+      await ask(`send ${name}`, this.#container.kill({ signal: name }), NOT_RUNNING);
+  }
+
+  run(command: string): Promise<Output> {
+    return runCommand(this.#container, command, this.#launch.context.patienceMs);
+  }
+
+  async isHealthy(): Promise<boolean> {
+    const output = await execute(this.#container, { Cmd: [...(this.#launch.healthCommand ?? [])] }, HEALTH_LIMIT_MS);
+    return output?.status === 0;
   }
 
   async processes(): Promise<readonly ProcessInfo[]> {
@@ -142,7 +171,7 @@ export class ContainerTarget implements Target {
   }
 
   async dispose(): Promise<void> {
-    await remove(this.#container);
-    await within(500, this.#logsEnded);
+    await removeContainer(this.#container);
+    await within(LAST_LOGS_MS, this.#logsEnded);
   }
 }

@@ -1,27 +1,33 @@
 import { availableParallelism, constants, totalmem } from "node:os";
-import { setTimeout as sleep } from "node:timers/promises";
-import { RunError, UsageError } from "../../../suites/model/errors.ts";
+import { UsageError } from "../../../suites/model/errors.ts";
 import type { Recorder } from "../../../suites/model/events.ts";
+import type { Receivers } from "../../../suites/model/profiles.ts";
+import type { Output, RunContext } from "../../../suites/model/surroundings.ts";
 import type { Address, Driver, Target, TargetInfo } from "../../../suites/model/target.ts";
 import { capacityOf } from "../capacity.ts";
-import { freePort, isListening } from "./ports.ts";
+import { runShell } from "../program.ts";
+import { freePort, requireFree } from "./ports.ts";
 import { ProcessTarget } from "./target.ts";
 
 export interface ProcessOptions {
   readonly command: readonly string[];
   readonly env: Readonly<Record<string, string>>;
-  readonly port: number | undefined;
+  readonly port: number | "none" | undefined;
+  readonly cwd: string | undefined;
+  readonly receivers: Receivers;
 }
 
 /** Starts a local command, on a port of its own each time if the server honours PORT. */
 export class ProcessDriver implements Driver {
   readonly info: TargetInfo;
-  readonly stopSignal = "SIGTERM";
+  readonly stopSignal: undefined;
+  readonly #context: RunContext;
   readonly #options: ProcessOptions;
   #offeredPort: number | undefined;
   #adopted: Address | undefined;
 
-  constructor(options: ProcessOptions) {
+  constructor(options: ProcessOptions, context: RunContext) {
+    this.#context = context;
     if (process.platform === "win32") throw new UsageError("Windows has no stop signals. Test an image, or use WSL.");
     this.#options = { ...options, port: options.port ?? (Number(options.env.PORT) || undefined) };
     this.info = { kind: "process", name: options.command.join(" ") };
@@ -37,31 +43,25 @@ export class ProcessDriver implements Driver {
   }
 
   async start(record: Recorder): Promise<Target> {
-    const { command, env, port } = this.#options;
+    const { env, port } = this.#options;
+    const launch = { ...this.#options, run: (command: string) => this.runTask(command) };
+    if (port === "none") return ProcessTarget.start({ ...launch, ports: [], search: false }, record);
     const first = this.#adopted === undefined;
     const fixed = first ? port : this.#fixedPort;
-    if (fixed !== undefined) await this.#requireFree(fixed, first ? 0 : 2000);
+    if (fixed !== undefined) await requireFree(fixed, first ? 0 : 2000);
 
     const offered = await freePort();
     if (first) this.#offeredPort = offered;
     const ports = first ? [...(fixed === undefined ? [] : [fixed]), offered] : [fixed ?? offered];
     return ProcessTarget.start(
-      { command, env: { PORT: String(offered), ...env }, ports, search: first && port === undefined },
+      { ...launch, env: { PORT: String(offered), ...env }, ports, search: first && port === undefined },
       record,
     );
   }
 
-  /** A killed worker may hold the port for a moment after its parent has gone. */
-  async #requireFree(port: number, patienceMs: number): Promise<void> {
-    const deadline = performance.now() + patienceMs;
-    while (await isListening(port)) {
-      if (performance.now() >= deadline) {
-        throw new RunError(
-          `Something else already listens on port ${port}. Stop it or choose another port: gskit starts the server itself.`,
-        );
-      }
-      await sleep(20);
-    }
+  runTask(command: string): Promise<Output> {
+    const { env, cwd } = this.#options;
+    return runShell(command, { env, cwd, signal: this.#context.signal, limitMs: this.#context.patienceMs });
   }
 
   adopt(address: Address): void {

@@ -1,6 +1,8 @@
 import { randomInt } from "node:crypto";
 import { connect } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import getPort from "get-port";
+import { RunError } from "../../../suites/model/errors.ts";
 
 /** A server that binds `localhost` may get either. */
 export const LOOPBACK_HOSTS: readonly string[] = ["127.0.0.1", "::1"];
@@ -20,6 +22,19 @@ function accepts(host: string, port: number): Promise<boolean> {
 
 export async function isListening(port: number): Promise<boolean> {
   return (await Promise.all(LOOPBACK_HOSTS.map((host) => accepts(host, port)))).includes(true);
+}
+
+/** A killed worker may hold the port for a moment after its parent has gone. */
+export async function requireFree(port: number, patienceMs: number, remoteHost?: string): Promise<void> {
+  const deadline = performance.now() + patienceMs;
+  while (await (remoteHost ? accepts(remoteHost, port) : isListening(port))) {
+    if (performance.now() >= deadline) {
+      throw new RunError(
+        `Something else already listens on port ${port}. Stop it or choose another port: gskit starts the server itself.`,
+      );
+    }
+    await sleep(20);
+  }
 }
 
 /** Below the ephemeral range, where gskit's own outgoing connections could take the port first. */

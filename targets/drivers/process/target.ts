@@ -3,33 +3,32 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { constants } from "node:os";
 import type { Readable } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
 import { RunError } from "../../../suites/model/errors.ts";
 import type { ProcessInfo, Recorder } from "../../../suites/model/events.ts";
+import type { Receivers } from "../../../suites/model/profiles.ts";
+import type { Output } from "../../../suites/model/surroundings.ts";
 import type { Address, Target } from "../../../suites/model/target.ts";
 import { within } from "../../../suites/model/waiting.ts";
 import { describeListeners, type Listener, portsOf } from "../listeners.ts";
 import { logSink } from "../log-sink.ts";
-import { listenersOwnedBy, pidsWithVariable } from "../proc.ts";
+import { listenersOwnedBy, pidsInGroup, pidsWithVariable } from "../proc.ts";
 import { PS_COLUMNS, parseProcessTable } from "../process-table.ts";
+import { sendSignal } from "../program.ts";
 import { LOOPBACK_HOSTS } from "./ports.ts";
 
 const MARKER = "GSKIT_START";
+const LOOK_INTERVAL_MS = 25;
 
 export interface Launch {
   readonly command: readonly string[];
   readonly env: Readonly<Record<string, string>>;
+  readonly cwd: string | undefined;
+  readonly receivers: Receivers;
+  run(command: string): Promise<Output>;
   readonly ports: readonly number[];
   /** Whether to look at what it listens on, in case it is none of `ports`. */
   readonly search: boolean;
-}
-
-function sendSignal(pid: number, name: string): void {
-  try {
-    process.kill(pid, name);
-  } catch (error) {
-    // macOS answers EPERM for a group that holds only zombies.
-    if (!["ESRCH", "EPERM"].includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
-  }
 }
 
 /** A local command in a process group of its own. As in a container, all of it ends when the first process does. */
@@ -41,12 +40,13 @@ export class ProcessTarget implements Target {
   readonly #outputClosed: Promise<unknown>;
   readonly #child: ChildProcessByStdio<null, Readable, Readable>;
   #running = true;
+  #awaitsAll = false;
 
   static async start(launch: Launch, record: Recorder): Promise<ProcessTarget> {
     const [program = "", ...args] = launch.command;
     const id = randomUUID();
     const env = { ...process.env, ...launch.env, [MARKER]: id };
-    const child = spawn(program, args, { env, detached: true, stdio: ["ignore", "pipe", "pipe"] });
+    const child = spawn(program, args, { env, cwd: launch.cwd, detached: true, stdio: ["ignore", "pipe", "pipe"] });
     if (child.pid === undefined) {
       const [{ code }] = (await once(child, "error")) as [NodeJS.ErrnoException];
       const reason = code === "ENOENT" ? "there is no such program" : code === "EACCES" ? "it is not executable" : code;
@@ -70,6 +70,7 @@ export class ProcessTarget implements Target {
     this.#outputClosed = once(child, "close");
     process.on("exit", this.#killGroup);
     this.exited = once(child, "exit").then(async ([code, signal]) => {
+      while (this.#awaitsAll && (await this.#members()).length > 0) await sleep(LOOK_INTERVAL_MS);
       record({ type: "exit", status: code ?? 128 + constants.signals[signal as NodeJS.Signals] });
       this.#killGroup();
       this.#running = false;
@@ -81,6 +82,11 @@ export class ProcessTarget implements Target {
   readonly #killGroup = (): void => {
     if (this.#running) sendSignal(-this.#pid, "SIGKILL");
   };
+
+  /** Its process group, and whatever has left that. */
+  async #members(): Promise<number[]> {
+    return [...new Set([...(await pidsInGroup(this.#pid)), ...(await pidsWithVariable(this.#marker))])];
+  }
 
   async #killStrays(): Promise<void> {
     for (const pid of await pidsWithVariable(this.#marker)) sendSignal(pid, "SIGKILL");
@@ -105,7 +111,20 @@ export class ProcessTarget implements Target {
   }
 
   async signal(name: string): Promise<void> {
-    if (this.#running) sendSignal(this.#pid, name);
+    if (!this.#running) return;
+    const { receivers } = this.#launch;
+    if (receivers === "first") return sendSignal(this.#pid, name);
+    this.#awaitsAll = receivers === "all-awaited";
+    const [group, marked] = await Promise.all([pidsInGroup(this.#pid), pidsWithVariable(this.#marker)]);
+    for (const pid of [-this.#pid, ...marked.filter((pid) => !group.includes(pid))]) sendSignal(pid, name);
+  }
+
+  run(command: string): Promise<Output> {
+    return this.#launch.run(command);
+  }
+
+  async isHealthy(): Promise<boolean> {
+    throw new RunError("A local process has no health check.");
   }
 
   processes(): Promise<ProcessInfo[]> {
@@ -125,9 +144,10 @@ export class ProcessTarget implements Target {
   }
 
   async dispose(): Promise<void> {
+    this.#awaitsAll = false;
     this.#killGroup();
     await this.exited;
-    await within(500, this.#outputClosed);
+    await within(2000, this.#outputClosed);
     this.#child.stdout.destroy();
     this.#child.stderr.destroy();
   }

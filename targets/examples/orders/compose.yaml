@@ -7,7 +7,7 @@ x-node: &node
 x-database: &database
   PGHOST: db
   PGUSER: postgres
-  PGPASSWORD: ${DB_PASSWORD:-example}
+  PGPASSWORD: ${DB_PASSWORD:-open-sesame}
 
 services:
   app:
@@ -38,7 +38,7 @@ services:
       args:
         BASE: ${DEBIAN_BASE:-debian:bookworm-slim}
     environment:
-      POSTGRES_PASSWORD: ${DB_PASSWORD:-example}
+      POSTGRES_PASSWORD: ${DB_PASSWORD:-open-sesame}
     volumes:
       - data:/var/lib/postgresql/data
     healthcheck:

@@ -1,0 +1,196 @@
+import { existsSync } from "node:fs";
+import { UsageError } from "../../suites/model/errors.ts";
+import { listOf } from "../../suites/model/words.ts";
+import { anchorPath } from "./anchors.ts";
+import type { ConfigFile } from "./config-file.ts";
+import { flagOf, keyOf, type OptionSpec, type Texts } from "./spec.ts";
+import { substitute } from "./substitute.ts";
+import { optionEntries, optionTable, type TypedOptions } from "./table.ts";
+import { isMap, mapTexts, OptionError, type Path, plainKey, textsOf } from "./texts.ts";
+import { suggest } from "./values.ts";
+
+export const USUAL_FILES: readonly string[] = ["gskit.yaml", "gskit.yml", "gskit.json"];
+const specs: Readonly<Record<string, OptionSpec>> = optionTable;
+const tableWithout = (...scopes: OptionSpec["scope"][]): typeof specs =>
+  Object.fromEntries(optionEntries.filter(([, { scope }]) => !scopes.includes(scope)));
+/** What belongs to each way of getting a target, and so gives way when a later layer names another. */
+const BUILD_KEYS = ["build", "dockerfile", "buildArg", "buildStage"];
+const COMPOSE_KEYS = ["compose", "service", "allowExternal"];
+
+/** The options of one target, from the file and the flags together. */
+export interface Source {
+  /** Its name in the file. */
+  readonly id: string | undefined;
+  readonly texts: Texts;
+  /** Only what was given outside the file. */
+  readonly flags: Texts;
+  /** Where `run` steps start. */
+  readonly folder: string;
+  /** The variables that the file took from the environment. */
+  readonly substituted: readonly (readonly [string, string])[];
+  /** Says where a usage error comes from: the flag, or the file, line and key. */
+  locate(error: UsageError): UsageError;
+}
+
+interface Layer {
+  readonly texts: Texts;
+  /** Where it is in the file. Flags have no such place. */
+  readonly path?: Path;
+}
+
+function supersededBy(later: Texts, earlier: Texts): string[] {
+  const isContainer = Boolean(earlier.image ?? earlier.build ?? earlier.compose);
+  const localCommand = isContainer ? [] : ["command", "workdir"];
+  // An image replaces that of a Compose service, and keeps the rest.
+  if (later.image) return [...(later.build ? [] : BUILD_KEYS), ...localCommand];
+  if (later.build) return ["image", ...(later.compose ? [] : COMPOSE_KEYS), ...localCommand];
+  return later.compose ? ["image", ...BUILD_KEYS, "dependencies", ...localCommand] : [];
+}
+
+/** Later layers win. Maps such as `env` are merged, and lists replaced. */
+function merge(layers: readonly Layer[]): Texts {
+  const merged: Record<string, Texts[string]> = {};
+  for (const { texts } of layers) {
+    for (const name of supersededBy(texts, merged)) delete merged[name];
+
+    for (const [name, value] of Object.entries(texts)) {
+      const [spec, earlier] = [specs[name], merged[name]];
+      if (spec?.table && !spec.isList) merged[name] = { ...(earlier as object), ...(value as object) };
+      else
+        merged[name] =
+          spec?.pairs || name === "envFile" ? [...((earlier ?? []) as string[]), ...(value as string[])] : value;
+    }
+  }
+  return merged;
+}
+
+function describe(
+  config: ConfigFile | undefined,
+  layerPath: Path | undefined,
+  path: Path,
+  problem: string,
+  details: readonly string[],
+): UsageError {
+  const [first = "", ...rest] = path;
+  if (!config || !layerPath)
+    return new UsageError(
+      `${[specs[first]?.scope === "file" || !specs[first] ? first : flagOf(first), ...rest].join(".")} ${problem}`,
+      details,
+    );
+  const full = [...layerPath, ...path];
+  const key = [
+    ...layerPath,
+    ...path.map((step, index) => (index % 2 === 0 && Object.hasOwn(specs, step) ? keyOf(step) : step)),
+  ].join(".");
+  return new UsageError(`${config.file}, line ${config.lineOf(full)}: ${key || "the file"} ${problem}`, details);
+}
+
+function locator(config: ConfigFile | undefined, layers: readonly Layer[]): Source["locate"] {
+  return (error) => {
+    const [, flag = "", problem = ""] = /^--([\w-]+):? (.*)$/s.exec(error.message) ?? [];
+    const named = Object.keys(specs).find((name) => keyOf(name) === flag);
+    const path = error instanceof OptionError ? error.path : named && [named];
+    if (!path) return error;
+    const layer = layers.findLast(({ texts }) => (path[0] ?? "") in texts);
+    if (!(error instanceof OptionError) && !layer?.path) return error;
+    return describe(config, layer?.path, path, error instanceof OptionError ? error.message : problem, error.details);
+  };
+}
+
+/** Runs `work` on a part of the file, and gives an error in it its line. */
+function inFile<T>(config: ConfigFile | undefined, path: Path | undefined, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof OptionError ? describe(config, path, error.path, error.message, []) : error;
+  }
+}
+
+async function findConfig(named: string | undefined): Promise<ConfigFile | undefined> {
+  if (named === "none") return undefined;
+  const files = named === undefined ? USUAL_FILES.filter((file) => existsSync(file)) : [named];
+  if (files.length > 1) throw new UsageError(`This folder has ${listOf(files)}. Choose one with --config.`);
+  // The parser is loaded only when there is something to parse.
+  return files[0] === undefined ? undefined : (await import("./config-file.ts")).readConfigFile(files[0]);
+}
+
+function namedLayers(config: ConfigFile): Map<string, Layer> {
+  const [key = "targets", targets = null] =
+    Object.entries(isMap(config.content) ? config.content : {}).find(([name]) => plainKey(name) === "targets") ?? [];
+  if (targets !== null && !isMap(targets)) throw describe(config, [], [key], "takes a map of names.", []);
+  return new Map(
+    Object.entries(targets ?? {}).map(([id, given]) => {
+      const path = [key, id];
+      return [id, { path, texts: inFile(config, path, () => textsOf(tableWithout("flag", "run"), given)) }];
+    }),
+  );
+}
+
+function chooseTargets(config: ConfigFile | undefined, ids: readonly string[], flags: Texts): (string | undefined)[] {
+  const wanted = ((flags.target ?? []) as string[]).flatMap((text) => text.split(",").map((id) => id.trim()));
+  const unknown = wanted.find((id) => !ids.includes(id));
+  if (unknown !== undefined) {
+    const known =
+      config && ids.length > 0 ? `${config.file} has ${listOf(ids)}` : "no configuration file here has targets";
+    throw new UsageError(`--target names "${unknown}", but ${known}.${suggest(unknown, ids)}`);
+  }
+  if (wanted.length > 0) return [...new Set(wanted)];
+  // Flags that name a target of their own would otherwise make each of the file's targets that same one.
+  const namesOwn = ["image", "build", "compose", "command"].some((name) => name in flags);
+  return ids.length === 0 || (namesOwn && ids.length > 1) ? [undefined] : [...ids];
+}
+
+function sourceOf(
+  id: string | undefined,
+  config: ConfigFile | undefined,
+  written: readonly Layer[],
+  flags: Texts,
+): Source {
+  const substituted: [string, string][] = [];
+  const folder = config?.folder ?? ".";
+  const resolve = (text: string, { anchor }: OptionSpec): string => {
+    const filled = substitute(text, process.env, (name, value) => substituted.push([name, value]));
+    return anchor ? anchor(filled, folder) : filled;
+  };
+  // What a later layer replaces is never used, so a variable in it need not be set.
+  const inForce = ({ texts }: Layer, index: number): Texts => {
+    const later = [...written.slice(index + 1), { texts: flags }];
+    const isReplaced = (name: string): boolean =>
+      later.some((layer) => supersededBy(layer.texts, texts).includes(name) || typeof layer.texts[name] === "string");
+    return Object.fromEntries(Object.entries(texts).filter(([name]) => !isReplaced(name)));
+  };
+  const resolved = written.map((layer, index) => ({
+    ...layer,
+    texts: inFile(config, layer.path, () => mapTexts(specs, inForce(layer, index), resolve)),
+  }));
+  const layers = [...resolved, { texts: flags }];
+  const texts = merge(layers);
+  const isLocal = !(texts.image ?? texts.build ?? texts.compose);
+  const workdir = isLocal &&
+    texts.command &&
+    !flags.command &&
+    !flags.workdir && { workdir: anchorPath((texts.workdir as string | undefined) ?? ".", folder) };
+  return { id, texts: { ...texts, ...workdir }, flags, folder, substituted, locate: locator(config, layers) };
+}
+
+/** The targets that some options stand for, once the configuration file is taken into account. */
+export async function sourcesOf(typed: TypedOptions): Promise<Source[]> {
+  const given = inFile(undefined, undefined, () => textsOf(specs, typed));
+  const flags = Object.fromEntries(
+    Object.entries(given).filter(([name, value]) => name !== "command" || (value as string[]).length > 0),
+  );
+  const config = await findConfig(flags.config as string | undefined);
+  const top = config && {
+    path: [],
+    texts: inFile(config, [], () => textsOf(tableWithout("flag"), config.content, [], ["targets", "$schema"])),
+  };
+  const named = config ? namedLayers(config) : new Map<string, Layer>();
+  return chooseTargets(config, [...named.keys()], flags).map((id) =>
+    sourceOf(
+      id,
+      config,
+      [top, id === undefined ? undefined : named.get(id)].flatMap((layer) => layer ?? []),
+      flags,
+    ),
+  );
+}

@@ -1,0 +1,87 @@
+import { GskitError, RunError, UsageError } from "../suites/model/errors.ts";
+import { Context, type Watchers } from "./context.ts";
+import { parseOptions } from "./options/parse.ts";
+import { Secrets } from "./options/secrets.ts";
+import { type Selection, selectRules } from "./options/selection.ts";
+import type { Source } from "./options/sources.ts";
+import type { Options } from "./options/table.ts";
+import type { SchedulerOptions } from "./scheduler.ts";
+import { graceOf, settingsFor } from "./settings.ts";
+import { openSite } from "./site.ts";
+import { NO_GAINS, runSetUp, splitSetUp } from "./start/set-up.ts";
+
+/** One target whose options are known to be sound. */
+export interface Prepared {
+  readonly source: Source;
+  readonly options: Options;
+  readonly selection: Selection;
+  readonly secrets: Secrets;
+}
+
+/** The error as a user should see it: with its place in their file, and with no secret. */
+function presentable(error: unknown, source: Source, { redact }: Secrets, caveats: readonly string[] = []): unknown {
+  if (!(error instanceof GskitError)) return error;
+  if (!(error instanceof UsageError))
+    return new RunError(redact(error.message), [...error.details, ...caveats].map(redact));
+  const { message, details } = source.locate(error);
+  return new UsageError(redact(message), details.map(redact));
+}
+
+export function prepare(source: Source): Prepared {
+  const secrets = new Secrets();
+  secrets.addVariables(source.substituted);
+  try {
+    const options = parseOptions(source.texts);
+    secrets.addOptions(options);
+    // A Compose file may yet set another grace period.
+    if (options.compose.length === 0) graceOf(options);
+    return { source, options, secrets, selection: selectRules(options, !source.flags.require) };
+  } catch (error) {
+    throw presentable(error, source, secrets);
+  }
+}
+
+async function openScheduling(
+  { source, options, selection, secrets }: Prepared,
+  context: Context,
+): Promise<SchedulerOptions> {
+  const origin = performance.now();
+  const { driver, surroundings } = await openSite(options, source.folder, context);
+  const settings = settingsFor(options, selection, driver, surroundings);
+  const { once, each } = splitSetUp(options.setup);
+  if (once.length > 0) context.onProgress({ type: "activity", key: "set-up", text: "Setting up" });
+  const gains = await runSetUp({ settings, surroundings, record: () => {}, enlist: () => 0 }, once, NO_GAINS, secrets);
+  if (once.length > 0) context.onProgress({ type: "finished", key: "set-up", text: "Set up" });
+  return {
+    driver,
+    settings,
+    surroundings,
+    secrets,
+    origin,
+    readyTimeoutMs: options.readyTimeout,
+    gate: { log: options.readyLog, health: options.readyHealthcheck || Boolean(driver.deployment?.checksHealth) },
+    setUp: { steps: each, gains },
+    jobs: options.jobs,
+    signal: context.signal,
+    onProgress: context.onProgress,
+  };
+}
+
+/** Does some work with a target that can be started. It leaves nothing running, even when aborted. */
+export async function withTarget<T>(
+  prepared: Prepared,
+  watchers: Watchers,
+  work: (scheduling: SchedulerOptions, context: Context) => Promise<T>,
+): Promise<T> {
+  const { source, secrets, options } = prepared;
+  const context = new Context(watchers, secrets, options.readyTimeout);
+  try {
+    const value = await work(await openScheduling(prepared, context), context);
+    await context.close();
+    return value;
+  } catch (error) {
+    // The first failure is the one to report.
+    await Promise.allSettled([context.close()]);
+    throw presentable(error, source, secrets, [...context.notes, ...context.caveats]);
+  }
+}
