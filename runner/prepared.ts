@@ -31,7 +31,7 @@ export function prepare(source: Source): Prepared {
   const secrets = new Secrets();
   secrets.addVariables(source.substituted);
   try {
-    const options = parseOptions(source.texts);
+    const options = parseOptions(source.texts, source.flags);
     secrets.addOptions(options);
     // A Compose file may yet set another grace period.
     if (options.compose.length === 0) graceOf(options);
@@ -62,6 +62,7 @@ async function openScheduling(
     gate: { log: options.readyLog, health: options.readyHealthcheck || Boolean(driver.deployment?.checksHealth) },
     setUp: { steps: each, gains },
     jobs: options.jobs,
+    caveats: [...context.caveats],
     signal: context.signal,
     onProgress: context.onProgress,
   };

@@ -18,7 +18,7 @@ const START_UP = "start-up";
 export interface SchedulerOptions
   extends Pick<
     StartRequest,
-    "driver" | "settings" | "surroundings" | "readyTimeoutMs" | "gate" | "setUp" | "secrets" | "signal"
+    "driver" | "settings" | "surroundings" | "readyTimeoutMs" | "gate" | "setUp" | "caveats" | "secrets" | "signal"
   > {
   readonly jobs: number | undefined;
   /** The `performance.now()` that timelines count from. */

@@ -27,10 +27,15 @@ export function parseTable(table: OptionTable, texts: Texts, path: Path = []): R
   );
 }
 
-export function parseOptions(texts: Texts): Options {
+/** `flags` is the part of `texts` that did not come from a configuration file. It ends each list. */
+export function parseOptions(texts: Texts, flags: Texts = texts): Options {
   const options = parseTable(optionTable, texts) as Options;
   refuseContradictions(options);
-  return options;
+  // Flags win, so a variable in --env-file outranks one under `env`.
+  const countOf = (name: string): number => (flags[name] as string[] | undefined)?.length ?? 0;
+  const flaggedFiles = options.envFile.slice(options.envFile.length - countOf("envFile"));
+  const cut = options.env.length - countOf("env");
+  return { ...options, env: [...options.env.slice(0, cut), ...flaggedFiles.flat(), ...options.env.slice(cut)] };
 }
 
 /** Single variables win over files of them. */

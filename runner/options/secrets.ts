@@ -6,7 +6,11 @@ import type { Options } from "./table.ts";
 export type Redact = (text: string) => string;
 
 export const MASK = "***";
-const SECRET_NAME = /secret|token|pass|pwd|key|credential|auth|cookie|session|signature|private|salt|dsn|jwt|bearer/i;
+const SECRET_NAME =
+  /secret|token|pass|pwd|(?<![a-z])(pw|pin)(?![a-z])|licen[cs]e|webhook|key|credential|auth|cookie|session|signature|private|salt|dsn|jwt|bearer/i;
+/** Names such as SESSION_STORE and PASSWORD_FILE are about a secret, and hold none. */
+const SETTING_NAME =
+  /[_-](file|dir|host|port|store|driver|backend|type|method|mode|ttl|timeout|lifetime|enabled|prefix)$/i;
 const PUBLIC_HEADERS = ["host", "origin", "accept", "content-type", "user-agent", "sec-websocket-protocol"];
 /** Masking anything shorter would garble the report, and give the value away by its gaps. */
 const SHORTEST = 4;
@@ -37,7 +41,7 @@ function piecesOf(secret: string): string[] {
 }
 
 function isSecretlyNamed(name: string, value: string): boolean {
-  return SECRET_NAME.test(name) && !/^(true|false|none|null)$|^\{\{[^}]*\}\}$/i.test(value);
+  return SECRET_NAME.test(name) && !SETTING_NAME.test(name) && !/^(true|false|none|null)$|^\{\{[^}]*\}\}$/i.test(value);
 }
 
 /** Secrets inside a URL, a query, a command line or JSON. */

@@ -32,6 +32,8 @@ export interface StartRequest {
   /** The steps to take once it is ready, and what earlier ones gave. */
   readonly setUp: { readonly steps: readonly SetUpStep[]; readonly gains: Gains };
   readonly secrets: Secrets;
+  /** What may explain a target that does not get ready. */
+  readonly caveats: readonly string[];
   readonly scenarios: readonly Scenario[];
   readonly recording: Recording;
   readonly signal: AbortSignal;
@@ -110,10 +112,10 @@ class Start {
   }
 
   async #boot(): Promise<LiveStage> {
-    const { recording, surroundings, scenarios, readyTimeoutMs, onPhase } = this.#request;
+    const { recording, surroundings, scenarios, readyTimeoutMs, caveats, onPhase } = this.#request;
     const settings = this.#settings;
     const explain = async (): Promise<void> =>
-      onPhase(`not ready yet. ${this.#gate.lack ?? (await this.#readiness.describe())}`);
+      onPhase(["not ready yet.", this.#gate.lack ?? (await this.#readiness.describe()), ...caveats].join(" "));
     const explaining = setTimeout(explain, EXPLAIN_WAIT_AFTER_MS).unref();
     const endpoint = await this.#gate
       .pass(this.#target, readyTimeoutMs)

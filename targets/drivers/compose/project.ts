@@ -1,6 +1,6 @@
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { ContainerInspectInfo, ImageInspectInfo } from "dockerode";
 import { messageOf, RunError, UsageError } from "../../../suites/model/errors.ts";
 import type { RunContext } from "../../../suites/model/surroundings.ts";
@@ -17,7 +17,7 @@ import { ComposeClient } from "./client.ts";
 import { refuseExternal } from "./external.ts";
 import { escaped, type Project, type Service } from "./model.ts";
 import { networksOf, sandboxed } from "./sandbox.ts";
-import { possibleSecrets } from "./secrets.ts";
+import { possibleSecrets, rawSecrets } from "./secrets.ts";
 import { Storage } from "./storage.ts";
 import { blueprintFrom } from "./template.ts";
 
@@ -208,7 +208,12 @@ export async function openProject(
   const { files, allowExternal, reach } = options;
   context.onProgress({ type: "activity", key: "compose", text: `Preparing ${listOf(files)}` });
   const client = await ComposeClient.find(resources.engine, context);
-  const { project, service } = await client.read(files, options.service);
+  context.conceal(await rawSecrets([...files, join(dirname(files[0] ?? ""), ".env")]));
+  const { project, service } = await client.read(files, options.service).catch(async (error) => {
+    const named = error instanceof UsageError ? (error.details.join("\n").match(/\/[^\s:"]+/g) ?? []) : [];
+    context.conceal(await rawSecrets(named));
+    throw error;
+  });
   context.conceal(await possibleSecrets(project));
 
   const mode = project.services[service]?.network_mode ?? "";

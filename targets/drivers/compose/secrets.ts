@@ -1,19 +1,37 @@
 import { readFile, stat } from "node:fs/promises";
 import { type Content, literal, type Project, variablesOf } from "./model.ts";
 
-const LARGEST_SECRET = 64 * 1024;
+const LARGEST_SECRET = 1024 * 1024;
 
 /** The text of a secret or config that is not a file. */
 export function inlineContent({ content, environment }: Content): string | undefined {
   return content === undefined ? environment && process.env[environment] : literal(content);
 }
 
-async function contentOf(secret: Content): Promise<string> {
-  const file = secret.file && literal(secret.file);
-  if (!file) return inlineContent(secret) ?? "";
-  // Compose reports a file that is missing, and one that only the container can read cannot be masked.
+/** Compose reports a file that is missing, and one that only the container can read cannot be masked. */
+async function readSmall(file: string): Promise<string> {
   const info = await stat(file).catch(() => undefined);
   return info?.isFile() && info.size <= LARGEST_SECRET ? readFile(file, "utf8").catch(() => "") : "";
+}
+
+async function contentOf(secret: Content): Promise<string> {
+  return secret.file ? readSmall(literal(secret.file)) : (inlineContent(secret) ?? "");
+}
+
+/** What files hold before Compose reads them: it quotes lines that it refuses, and puts variables anywhere. */
+export async function rawSecrets(files: readonly string[]): Promise<[string, string][]> {
+  const texts = await Promise.all(files.map(readSmall));
+  return texts.flatMap((text) => [
+    ...[...text.matchAll(/^[\s-]{0,80}(?:export )?["']?([^\s=:]+)[ \t]*[=:][ \t]*["']?(.*?)["']?\r?$/gm)].map(
+      ([, name = "", value = ""]): [string, string] =>
+        // Only the name can tell here: an image's tag looks as random as a key does.
+        ["line", ` ${name.replace(/\W/g, "_")}=${value}`],
+    ),
+    ...[...text.matchAll(/\$\{?(\w+)/g)].map(([, name = ""]): [string, string] => [
+      "line",
+      ` ${name}=${process.env[name] ?? ""}`,
+    ]),
+  ]);
 }
 
 /** Everything in a project that may hold a secret, as names and values. */
