@@ -24,7 +24,9 @@ function traceBlocker(verdict: Verdict, verdicts: ReadonlyMap<string, Verdict>):
 export function judgeAll(rules: readonly Rule[], evidence: Evidence): Map<string, Verdict> {
   const verdicts = new Map<string, Verdict>();
   for (const rule of rules) {
-    const blocker = rule.blockedBy.find((id) => verdicts.get(id)?.status === "fail");
+    // With no scenario, nothing was asked of the rule, and it says so itself.
+    const isWanted = rule.scenarios(evidence.settings).length > 0;
+    const blocker = isWanted && rule.blockedBy.find((id) => verdicts.get(id)?.status === "fail");
     verdicts.set(rule.id, blocker ? blocked(blocker) : judgeSafely(rule, evidence));
   }
   for (const [id, { explains }] of verdicts)

@@ -3,8 +3,9 @@ import { describe, expect, test } from "vitest";
 import { parseEnvFile } from "./env-file.ts";
 import { parseOptions } from "./parse.ts";
 import { reproduceCommand } from "./reproduce.ts";
-import { redactorFor } from "./secrets.ts";
+import { Secrets } from "./secrets.ts";
 import { selectRules } from "./selection.ts";
+import { setUpStep, step } from "./steps.ts";
 import { duration, route } from "./values.ts";
 
 const parse = (typed) => parseOptions({ image: "app", ...typed });
@@ -80,10 +81,43 @@ test("secrets are masked, also in part, and ordinary values are not", () => {
     wsMessage: ['{"type":"auth","ticket":"onlyinmessage"}'],
     wsProtocol: ["bearer.onlyinprotocol", "chat"],
   };
-  const redact = redactorFor(parse(typed));
+  const secrets = new Secrets();
+  secrets.addOptions(parse(typed));
+  const { redact } = secrets;
   expect(redact("hunter2 s3cr3t abcdefgh123 opensesame production example.test")).toBe(
     "*** *** *** *** production example.test",
   );
   expect(redact("onlyinmessage onlyinprotocol chat")).toBe("*** *** chat");
-  expect(reproduceCommand(typed, "exit/status", redact)).not.toMatch(/hunter2|s3cr3t|abcdefgh|opensesame/);
+  expect(reproduceCommand({ flags: typed }, "exit/status", false, redact)).not.toMatch(
+    /hunter2|s3cr3t|abcdefgh|opensesame/,
+  );
+});
+
+test("secrets are found in commands, URLs and settings files, and settings about secrets are not secrets", () => {
+  const secrets = new Secrets();
+  secrets.addVariables([
+    ["command", " redis-server --requirepass inthecommand --port 6379"],
+    ["healthcheck", " redis-cli -a inthecheck ping"],
+    ["URL", "amqp://guest:p%40ssword@queue"],
+    ["config", "listen 80\npassword: intheconfig\n"],
+    ["SESSION_STORE", "redis"],
+  ]);
+  expect(secrets.redact("inthecommand inthecheck p@ssword intheconfig redis 6379")).toBe("*** *** *** *** redis 6379");
+});
+
+test.for([
+  ["log job {{id}} => done", { kind: "log", expected: "job {{id}} => done" }],
+  ["exec redis: redis-cli get x => 1", { kind: "exec", where: "redis", command: "redis-cli get x", expected: "1" }],
+  [`run node -e "x => x"`, { kind: "run", command: `node -e "x => x"`, expected: undefined }],
+  ['post /jobs {"a": "b => c"}', { kind: "request", where: "target", method: "POST", body: '{"a": "b => c"}' }],
+  ["GET http://api:81/jobs/1 => /done|ok/", { where: "api", port: 81, path: "/jobs/1", expected: "/done|ok/" }],
+  ["/jobs/1", { method: "GET", path: "/jobs/1" }],
+])("the step %j", ([text, parsed]) => {
+  expect(step(text)).toMatchObject(parsed);
+});
+
+test("a step that is none, or a log line where something must be done, is refused", () => {
+  expect(() => step("redis-cli ping")).toThrow("takes `log TEXT`");
+  expect(() => step("log /(/")).toThrow("not valid");
+  expect(() => setUpStep("token = log hello")).toThrow("not a log line");
 });

@@ -18,6 +18,7 @@ export const EVERY_HINT: readonly string[] = [
 ];
 
 export interface Finished {
+  readonly pid: number | undefined;
   readonly code: number | null;
   readonly stdout: string;
   readonly stderr: string;
@@ -29,15 +30,15 @@ export interface Running {
   untilItSays(pattern: RegExp): Promise<void>;
 }
 
-export function launch(args: readonly string[], env: NodeJS.ProcessEnv = {}): Running {
-  const child = spawn(GSKIT, args, { env: { ...process.env, FORCE_COLOR: undefined, ...env } });
+export function launch(args: readonly string[], env: NodeJS.ProcessEnv = {}, cwd?: string): Running {
+  const child = spawn(GSKIT, args, { cwd, env: { ...process.env, FORCE_COLOR: undefined, ...env } });
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"] as const) {
     child[name].setEncoding("utf8").on("data", (text: string) => {
       output[name] += text;
     });
   }
-  const finished = once(child, "close").then(([code]) => ({ code, ...output }));
+  const finished = once(child, "close").then(([code]) => ({ pid: child.pid, code, ...output }));
   const untilItSays = async (pattern: RegExp): Promise<void> => {
     while (!pattern.test(output.stderr)) {
       const ended = await Promise.race([once(child.stderr, "data").then(() => false), finished]);
@@ -47,24 +48,28 @@ export function launch(args: readonly string[], env: NodeJS.ProcessEnv = {}): Ru
   return { child, finished, untilItSays };
 }
 
-export function gskit(args: readonly string[], env?: NodeJS.ProcessEnv): Promise<Finished> {
-  return launch(args, env).finished;
+export function gskit(args: readonly string[], env?: NodeJS.ProcessEnv, cwd?: string): Promise<Finished> {
+  return launch(args, env, cwd).finished;
 }
 
 export interface Tested extends Finished {
   readonly result: Result;
-  /** The statuses of the rules that did not pass, other than those about a protocol that is absent. */
+  /** The statuses of the rules that did not pass, other than those that were left out or had nothing to judge. */
   readonly others: Record<string, string>;
   rule(id: string): RuleResult | undefined;
 }
 
 /** Runs `gskit test` and reads its result. `stderr` holds the summary. */
-export async function testWith(args: readonly string[], env?: NodeJS.ProcessEnv): Promise<Tested> {
-  const finished = await gskit(["test", "--json", "-", ...args], env);
+export async function testWith(args: readonly string[], env?: NodeJS.ProcessEnv, cwd?: string): Promise<Tested> {
+  const finished = await gskit(["test", "--json", "-", ...args], env, cwd);
   if (!finished.stdout) throw new Error(`gskit exited with ${finished.code}:\n${finished.stderr}`);
   const result: Result = JSON.parse(finished.stdout);
   const others = Object.fromEntries(
-    result.rules.filter(({ status, absent }) => status !== "pass" && !absent).map(({ id, status }) => [id, status]),
+    result.rules
+      .filter(
+        ({ status, absent, summary }) => status !== "pass" && !absent && !/^Not (applicable|selected)/.test(summary),
+      )
+      .map(({ id, status }) => [id, status]),
   );
   return { ...finished, result, others, rule: (id) => result.rules.find((rule) => rule.id === id) };
 }

@@ -72,7 +72,9 @@ test("every fault has its statuses listed, and every rule has a fault", () => {
   const blamed = Object.values(expected).flatMap(([statuses]) =>
     Object.keys(statuses).filter((id) => statuses[id] !== "skip"),
   );
-  expect(new Set(blamed)).toEqual(new Set(rules.map(({ id }) => id)));
+  // These need a database, a queue or a balancer. targets/examples and runner/applications.test.ts fail them.
+  const elsewhere = ["cleanup/order", "cleanup/logged", "worker/job", "readiness/withdrawn"];
+  expect(new Set([...blamed, ...elsewhere])).toEqual(new Set(rules.map(({ id }) => id)));
 });
 
 const ways = [

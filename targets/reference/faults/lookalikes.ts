@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { closeWebSocket } from "../shutdown.ts";
 import { answerInFlight, type Change, intercept, until } from "./change.ts";
@@ -38,6 +39,22 @@ export const lookalikes: Record<string, Change> = {
         leaving && request.url === "/" ? response.writeHead(503).end() : route(request, response),
     );
     return { lameDuckMs: 1200 };
+  },
+  "needs-login": (service) => {
+    const [token, session] = [randomUUID(), randomUUID()];
+    intercept(service, (route) => (request, response) => {
+      const { url = "", headers } = request;
+      if (url === "/login")
+        return response
+          .writeHead(200, { "set-cookie": `session=${session}; HttpOnly` })
+          .end(JSON.stringify({ auth: { token } }));
+      if (!url.startsWith("/slow")) return route(request, response);
+      console.log(url, headers.authorization, headers.cookie);
+      const isKnown =
+        url.endsWith(token) && headers.authorization === `Bearer ${token}` && headers.cookie === `session=${session}`;
+      return isKnown ? route(request, response) : response.writeHead(401).end();
+    });
+    return {};
   },
   "exits-143": () => ({ onDrained: () => process.exit(143) }),
   "drains-on-sigquit": () => ({ signals: ["SIGQUIT"] }),
