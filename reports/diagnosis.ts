@@ -1,10 +1,11 @@
 import { firstEvent } from "../suites/model/events.ts";
-import type { Result, RuleResult } from "../suites/model/result.ts";
-import type { TreeLine } from "../suites/model/rule.ts";
+import type { Result, RuleResult, TreeLine } from "../suites/model/result.ts";
+import { failsGate } from "../suites/model/result.ts";
 import { shorten } from "../suites/model/words.ts";
+import { chartOf } from "./chart.ts";
 import { describeEvent } from "./event-text.ts";
 import { labelled, paletteOf } from "./layout.ts";
-import { inert, type Look } from "./look.ts";
+import { inert, type Look, PLAIN } from "./look.ts";
 
 const MOST_TREE_LINES = 8;
 const LABEL_WIDTH = 7;
@@ -30,7 +31,7 @@ function treeLines(tree: readonly TreeLine[], { target }: Result): string[] {
   return shown.length < tree.length ? [...lines, `and ${tree.length - shown.length} more`] : lines;
 }
 
-/** What was seen, the likely cause, the fix, and the command that shows it again. Beside failures, a warning gets only its fix. */
+/** What was seen, the likely cause, the fix, and the command that shows it again. A known failure, or a warning beside failures, gets only its fix. */
 export function renderDiagnosis(rule: RuleResult, result: Result, look: Look): string[] {
   const { advice, tree, reproduce, afterFix } = rule;
   if (!advice) return [];
@@ -41,10 +42,13 @@ export function renderDiagnosis(rule: RuleResult, result: Result, look: Look): s
 
   const heading = colours.bold((rule.status === "fail" ? colours.red : colours.yellow)(rule.id));
   const fix = labelled(label("Fix"), advice.fix, look);
-  if (rule.status === "warn" && result.rules.some(({ status }) => status === "fail")) return ["", heading, fix];
+  const isMinor =
+    !failsGate(rule, result.strict) && (rule.known || result.rules.some(({ status }) => status === "fail"));
+  if (isMinor) return ["", heading, fix];
   return [
     "",
     heading,
+    ...block("When", chartOf(rule, result)),
     ...block("Seen", evidenceLines(rule, result)),
     ...block("Tree", tree ? treeLines(tree, result) : []),
     labelled(label("Cause"), advice.cause, look),
@@ -55,4 +59,9 @@ export function renderDiagnosis(rule: RuleResult, result: Result, look: Look): s
       .map(({ id, status, summary }) => labelled(label(""), `${status} ${id}: ${summary}`, look)),
     ...block("Again", reproduce ? [reproduce] : []),
   ];
+}
+
+/** A rule's summary and diagnosis, for a format that has no colour and does its own wrapping. */
+export function plainDiagnosis(rule: RuleResult, result: Result): string {
+  return [inert(rule.summary), ...renderDiagnosis(rule, result, PLAIN).slice(2)].join("\n");
 }

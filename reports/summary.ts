@@ -1,50 +1,21 @@
-import { type EventOf, firstEvent } from "../suites/model/events.ts";
 import { titleOf, verdictOf } from "../suites/model/merged.ts";
-import type { Result, RuleResult } from "../suites/model/result.ts";
-import type { Status } from "../suites/model/rule.ts";
-import { count, formatDuration, listOf } from "../suites/model/words.ts";
+import type { Result, RuleResult, Status } from "../suites/model/result.ts";
+import { count } from "../suites/model/words.ts";
 import { renderDiagnosis } from "./diagnosis.ts";
 import { labelled, paletteOf } from "./layout.ts";
 import { inert, type Look } from "./look.ts";
+import { gaps, heading, tally } from "./phrases.ts";
 
 const STYLES = {
-  pass: { mark: "pass", colour: "green", tally: "passed" },
-  warn: { mark: "warn", colour: "yellow", tally: "warned" },
-  fail: { mark: "FAIL", colour: "red", tally: "failed" },
-  inconclusive: { mark: "????", colour: "magenta", tally: "inconclusive" },
-  skip: { mark: "skip", colour: "dim", tally: "skipped" },
+  pass: { mark: "pass", colour: "green" },
+  warn: { mark: "warn", colour: "yellow" },
+  fail: { mark: "FAIL", colour: "red" },
+  inconclusive: { mark: "????", colour: "magenta" },
+  skip: { mark: "skip", colour: "dim" },
 } as const satisfies Record<Status, unknown>;
 
 /** Their summaries give the status that was judged, and how long a request may take. */
 const ALWAYS_SHOWN = ["http/in-flight", "exit/deadline"];
-
-function describeReady({ port, protocol, tls, path, status }: EventOf<"ready">, { reach }: Result["target"]): string {
-  const traits = [reach === "published" && reach, tls && "TLS", protocol === "h2" && "HTTP/2 only"].filter(Boolean);
-  const answer = protocol === "grpc" ? "gRPC only" : `GET ${path} → ${status}`;
-  return `port ${port}${traits.length > 0 ? ` (${traits.join(", ")})` : ""}, ${answer}, `;
-}
-
-function describeStop({
-  profile,
-  stopSignal,
-  receivers,
-  graceMs,
-  routingLagMs,
-  secondSignal,
-}: Result["target"]): string {
-  return [
-    `${profile === "docker" ? "" : `as on ${profile}: `}${stopSignal}${receivers === "first" ? "" : " to every process"} with ${formatDuration(graceMs)} of grace`,
-    ...(routingLagMs > 0 ? [`${formatDuration(routingLagMs)} of routing lag`] : []),
-    ...(secondSignal === "ignored" ? ["a second signal to be ignored"] : []),
-  ].join(", ");
-}
-
-function heading({ target, runs }: Result): string {
-  const ready = runs.map((run) => firstEvent(run, "ready")).find(Boolean);
-  const name = target.id && target.id !== target.name ? `${target.id} (${target.name})` : target.name;
-  const beside = target.dependencies.length > 0 ? ` with ${listOf(target.dependencies)}` : "";
-  return `${name}${beside}: ${ready ? describeReady(ready, target) : "no port, "}${describeStop(target)}`;
-}
 
 function ruleLines(rules: readonly RuleResult[], look: Look): string[] {
   const colours = paletteOf(look);
@@ -83,13 +54,8 @@ function verdictWord(verdict: Result["verdict"], look: Look): string {
   return colours.bold(colours[STYLES[verdict].colour](verdict.toUpperCase()));
 }
 
-function verdictLine({ verdict, rules, runs, durationMs }: Result, look: Look): string {
-  const tallies = Object.entries(STYLES).flatMap(([status, { tally }]) => {
-    const amount = rules.filter((rule) => rule.status === status).length;
-    return amount > 0 ? [`${amount} ${tally}`] : [];
-  });
-  const byWarning = verdict === "fail" && !rules.some(({ status }) => status === "fail");
-  return `${verdictWord(verdict, look)}  ${tallies.join(", ")}${byWarning ? " (--strict)" : ""}, in ${formatDuration(durationMs)} and ${count(runs.length, "start")}`;
+function verdictLine(result: Result, look: Look): string {
+  return `${verdictWord(result.verdict, look)}  ${tally(result)}`;
 }
 
 /** One line for each of several targets, and their verdict together. */
@@ -110,7 +76,7 @@ export function renderOverview(results: readonly Result[], look: Look): string {
 }
 
 export function renderSummary(result: Result, look: Look): string {
-  const { rules, notes, found, error } = result;
+  const { rules, notes, found, error, stale = [] } = result;
   if (error)
     return [
       "",
@@ -118,9 +84,6 @@ export function renderSummary(result: Result, look: Look): string {
       ...[error.message, ...error.details].map(inert),
       "",
     ].join("\n");
-  const absent = rules.flatMap((rule) => rule.absent ?? []);
-  const untested = result.untested.filter((subject) => !absent.includes(subject));
-  const gaps = [...(absent.length > 0 ? [`${absent.join(", ")} (neither found nor hinted)`] : []), ...untested];
   return [
     "",
     labelled("", heading(result), look, paletteOf(look).bold),
@@ -129,9 +92,10 @@ export function renderSummary(result: Result, look: Look): string {
     ...rules.flatMap((rule) => renderDiagnosis(rule, result, look)),
     "",
     ...notes.map((note) => labelled("Note: ", note, look)),
+    ...stale.map((problem) => labelled(`${paletteOf(look).red("FAIL")}  `, problem, look)),
     verdictLine(result, look),
     ...(found.length > 0 ? [labelled("Found: ", `${found.join(", ")}.`, look)] : []),
-    ...(gaps.length > 0 ? [labelled("Untested: ", `${gaps.join("; ")}.`, look)] : []),
+    ...(gaps(result) ? [labelled("Untested: ", gaps(result), look)] : []),
     "",
   ].join("\n");
 }

@@ -29,6 +29,7 @@ function couldNotRun(
       secondSignal: options.secondSignal ?? secondSignal,
       dependencies: [],
     },
+    ...(options.shard && { shard: options.shard }),
     rules: [],
     found: [],
     untested: [],

@@ -2,6 +2,8 @@ import { rules } from "../suites/index.ts";
 import { profiles } from "../suites/model/profiles.ts";
 import type { Result, RuleResult } from "../suites/model/result.ts";
 import type { Verdict } from "../suites/model/rule.ts";
+import { marksOf } from "../suites/traffic/marks.ts";
+import { adopt } from "./adoption.ts";
 import type { Context, Watchers } from "./context.ts";
 import { gapsOf, hookNotes, readinessNotes } from "./notes.ts";
 import { reproduceCommand } from "./options/reproduce.ts";
@@ -48,22 +50,35 @@ async function run(
       reproduceCommand(source, rule.id, selection.required.has(rule.id), redact),
     );
   const afterFix = proof && { summary: redact(proof.summary), rules: proof.verdicts.map(resultOf) };
-  const verdict = overallVerdict(verdicts, options.strict);
+  const { knownFailures, strict, shard } = options;
+  const adopted = adopt(
+    verdicts.map((each) => ({ ...resultOf(each), ...(afterFix && each.tree && { afterFix }) })),
+    {
+      knownFailures: knownFailures.map((entry) => ({ ...entry, reason: redact(entry.reason ?? "") })),
+      strict,
+      levels: selection.levels,
+      today: new Date().toISOString().slice(0, 10),
+    },
+  );
   const isSpotless = verdicts.every(({ status }) => status === "pass" || status === "skip");
   const { stopSignal, receivers, graceMs, routingLagMs, secondSignal, dependencies } = settings;
   return {
     schemaVersion: 1,
-    verdict,
+    verdict: adopted.stale.length > 0 ? "fail" : overallVerdict(adopted.rules, strict),
     target: {
       ...driver.info,
       name: redact(driver.info.name),
       ...(source.id !== undefined && { id: source.id }),
       ...{ profile: options.profile, stopSignal, receivers, graceMs, routingLagMs, secondSignal, dependencies },
     },
-    rules: verdicts.map((each) => ({ ...resultOf(each), ...(afterFix && each.tree && { afterFix }) })),
+    ...(strict && { strict }),
+    ...(shard && { shard }),
+    rules: adopted.rules,
+    ...(knownFailures.length > 0 && { stale: adopted.stale }),
     found: verdicts.flatMap(({ found }) => found ?? []),
     untested: [
       ...verdicts.flatMap(({ untested }) => untested ?? []),
+      ...adopted.untested,
       ...gapsOf(driver.info, settings, options.port === "none"),
     ],
     notes: [
@@ -74,7 +89,10 @@ async function run(
       ...(isSpotless ? [] : context.caveats),
     ].map(redact),
     durationMs: Math.round(performance.now() - origin),
-    runs: timelines.map(({ scenarios, events }) => ({ scenario: scenarios.join("+"), events })),
+    runs: timelines.map((timeline) => {
+      const stop = marksOf(timeline, graceMs);
+      return { scenario: timeline.scenarios.join("+"), ...(stop && { stop }), events: timeline.events };
+    }),
   };
 }
 

@@ -150,7 +150,7 @@ test.for([
 });
 
 test("skipping a failing rule does not turn the rules behind it green", () => {
-  const selection = { selected: new Set(["exit/deadline"]), required: new Set() };
+  const selection = { selected: new Set(["exit/deadline"]), required: new Set(), levels: new Map() };
   expect(
     applySelection("exit/deadline", { status: "skip", summary: "", blockedBy: "http/in-flight" }, selection).status,
   ).toBe("inconclusive");

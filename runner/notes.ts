@@ -1,6 +1,6 @@
 import { firstEvent, type Timeline } from "../suites/model/events.ts";
+import type { TargetInfo } from "../suites/model/result.ts";
 import type { Settings } from "../suites/model/settings.ts";
-import type { TargetInfo } from "../suites/model/target.ts";
 import { formatDuration } from "../suites/model/words.ts";
 
 function doubtAbout(status: number, { readyPath }: Settings): string | undefined {

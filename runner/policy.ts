@@ -1,6 +1,7 @@
 import { verdictOf } from "../suites/model/merged.ts";
 import type { Profile } from "../suites/model/profiles.ts";
 import type { Result } from "../suites/model/result.ts";
+import { failsGate, type RuleResult } from "../suites/model/result.ts";
 import { inconclusive, type Rule, type Verdict } from "../suites/model/rule.ts";
 import type { Settings } from "../suites/model/settings.ts";
 import type { Selection } from "./options/selection.ts";
@@ -19,20 +20,28 @@ export function whyNotApplicable(
 }
 
 /** A rule's verdict in the light of what the user asked for. */
-export function applySelection(id: string, verdict: Verdict | undefined, { selected, required }: Selection): Verdict {
-  if (!verdict || !selected.has(id)) return { status: "skip", summary: "Not selected." };
+export function applySelection(
+  id: string,
+  verdict: Verdict | undefined,
+  { selected, required, levels }: Selection,
+): Verdict {
+  if (!verdict || !selected.has(id))
+    return { status: "skip", summary: levels.get(id) === "off" ? "Turned off." : "Not selected." };
   const { status, blockedBy, summary } = verdict;
-  // Otherwise leaving a failing rule out would turn the rules behind it green.
-  if (blockedBy && !selected.has(blockedBy))
+  // Otherwise leaving a failing rule out would turn the rules behind it green. One that is turned off is meant to.
+  if (blockedBy && !selected.has(blockedBy) && levels.get(blockedBy) !== "off")
     return inconclusive(`It cannot be judged while ${blockedBy} fails, and that rule is not selected.`);
   return status === "skip" && !blockedBy && required.has(id)
     ? inconclusive(`Required, but not exercised. ${summary}`)
     : verdict;
 }
 
-export function overallVerdict(verdicts: readonly Pick<Verdict, "status">[], strict: boolean): Result["verdict"] {
-  const statuses = new Set(verdicts.map(({ status }) => status));
-  if (statuses.has("fail") || (strict && statuses.has("warn"))) return "fail";
+export function overallVerdict(
+  rules: readonly Pick<RuleResult, "status" | "known">[],
+  strict: boolean,
+): Result["verdict"] {
+  if (rules.some((rule) => failsGate(rule, strict))) return "fail";
+  const statuses = new Set(rules.map(({ status }) => status));
   const judgedAny = statuses.has("pass") || statuses.has("warn");
   return statuses.has("inconclusive") || !judgedAny ? "inconclusive" : "pass";
 }

@@ -1,10 +1,12 @@
 import { GskitError, RunError, UsageError } from "../suites/model/errors.ts";
+import type { Options as GivenOptions } from "./api/options.ts";
 import { Context, type Watchers } from "./context.ts";
 import { parseOptions } from "./options/parse.ts";
 import { Secrets } from "./options/secrets.ts";
 import { type Selection, selectRules } from "./options/selection.ts";
-import type { Source } from "./options/sources.ts";
+import { type Source, sourcesOf, USUAL_FILES } from "./options/sources.ts";
 import type { Options } from "./options/table.ts";
+import { checkOutputs, type Outputs } from "./outputs.ts";
 import type { SchedulerOptions } from "./scheduler.ts";
 import { graceOf, settingsFor } from "./settings.ts";
 import { openSite } from "./site.ts";
@@ -39,6 +41,22 @@ export function prepare(source: Source): Prepared {
   } catch (error) {
     throw presentable(error, source, secrets);
   }
+}
+
+/** Everything that can be refused before a target starts. */
+export async function prepareRun(typed: GivenOptions): Promise<{ targets: Prepared[]; outputs: Outputs }> {
+  const targets = (await sourcesOf(typed)).map(prepare);
+  const { source, options, secrets } = targets[0] as Prepared;
+  try {
+    checkOutputs(options, [
+      ...USUAL_FILES,
+      ...targets.flatMap((each) => each.options.compose),
+      ...(options.config ? [options.config] : []),
+    ]);
+  } catch (error) {
+    throw presentable(error, source, secrets);
+  }
+  return { targets, outputs: options };
 }
 
 async function openScheduling(

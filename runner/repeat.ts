@@ -1,5 +1,5 @@
-import type { RuleResult } from "../suites/model/result.ts";
-import { notRecorded, type Status, type Verdict } from "../suites/model/rule.ts";
+import type { RuleResult, Status } from "../suites/model/result.ts";
+import { notRecorded, type Verdict } from "../suites/model/rule.ts";
 
 const WORST_FIRST: readonly Status[] = ["fail", "warn", "inconclusive", "pass", "skip"];
 const VERBS = { fail: "Failed", warn: "Warned", inconclusive: "Inconclusive", pass: "Passed" };

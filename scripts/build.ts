@@ -1,5 +1,7 @@
 import { rm, writeFile } from "node:fs/promises";
 import { type BuildOptions, build } from "esbuild";
+import { plugins } from "./build/plugins.ts";
+import { buildTypes } from "./build/types.ts";
 
 // Both a shell script and a module. Without the `--`, Node takes gskit's --env-file for its own and obeys
 // the NODE_OPTIONS in it. A shebang cannot pass the `--`, since Alpine's env has no -S.
@@ -7,6 +9,8 @@ const LAUNCHER = `#!/usr/bin/env sh
 ":" //; exec node -- "$0" "$@"
 import "./cli.js";
 `;
+
+const API = { index: "runner/api/index.ts", vitest: "runner/api/vitest.ts" };
 
 const shared: BuildOptions = {
   bundle: true,
@@ -41,7 +45,8 @@ await rm("dist", { recursive: true, force: true });
 await Promise.all([
   build({
     ...shared,
-    entryPoints: { cli: "runner/cli/main.ts" },
+    entryPoints: { cli: "runner/cli/main.ts", ...API },
+    plugins,
     outdir: "dist",
     splitting: true,
     packages: "external",
@@ -55,3 +60,5 @@ await Promise.all([
   bundleExample("mailer", ["main.ts"]),
 ]);
 await writeFile("dist/gskit.js", LAUNCHER, { mode: 0o755 });
+
+buildTypes(Object.values(API));

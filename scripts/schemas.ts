@@ -1,5 +1,15 @@
-// Writes the published JSON Schemas. A test fails when they are out of date.
+// Writes the published JSON Schemas and the API's option types. `.ci/run` fails when they are out of date.
 import { writeFileSync } from "node:fs";
+import { createGenerator } from "ts-json-schema-generator";
 import { configSchema } from "../runner/options/schema.ts";
+import { optionTypes } from "./option-types.ts";
 
-writeFileSync("docs/schemas/config.json", `${JSON.stringify(configSchema(), undefined, 2)}\n`);
+function schemaOf(path: string, type: string): object {
+  // Later releases may add fields.
+  return createGenerator({ path, type, additionalProperties: true, skipTypeCheck: true }).createSchema(type);
+}
+
+const schemas = { config: configSchema(), result: schemaOf("suites/model/merged.ts", "ResultFile") };
+for (const [name, schema] of Object.entries(schemas))
+  writeFileSync(`docs/schemas/${name}.json`, `${JSON.stringify(schema, undefined, 2)}\n`);
+writeFileSync("runner/api/options.ts", optionTypes());

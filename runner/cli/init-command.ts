@@ -2,12 +2,12 @@ import { existsSync, writeFileSync } from "node:fs";
 import { inert } from "../../reports/look.ts";
 import { messageOf, RunError, UsageError } from "../../suites/model/errors.ts";
 import { listOf } from "../../suites/model/words.ts";
+import type { Options as TypedOptions } from "../api/options.ts";
 import { discover } from "../discover.ts";
 import { firstConfig } from "../first-config.ts";
 import { type Source, sourcesOf, USUAL_FILES } from "../options/sources.ts";
-import type { TypedOptions } from "../options/table.ts";
+import { requireWritable } from "../outputs.ts";
 import { prepare } from "../prepared.ts";
-import { requireWritable } from "./outputs.ts";
 import { watched } from "./watched.ts";
 
 const COMPOSE_FILES = ["compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml"];

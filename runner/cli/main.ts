@@ -1,17 +1,9 @@
 import { CommanderError } from "commander";
-import { inert } from "../../reports/look.ts";
 import { GskitError, messageOf, UsageError } from "../../suites/model/errors.ts";
-import { capitalise } from "../../suites/model/words.ts";
 import { EXIT_CODES } from "../policy.ts";
+import { complain } from "./complain.ts";
 import { Interrupted } from "./interruption.ts";
 import { buildProgram } from "./program.ts";
-
-/** A message that starts with the name of a file keeps its case. */
-function complain(message: string, details: readonly string[] = []): void {
-  process.stderr.write(
-    `gskit: ${[/^\S+\.\w+[,: ]/.test(message) ? message : capitalise(message), ...details].map(inert).join("\n")}\n`,
-  );
-}
 
 function exitCodeFor(error: unknown): number {
   if (error instanceof CommanderError) {
@@ -53,6 +45,7 @@ const program = buildProgram(
   {
     test: async (options) => exit(await (await import("./test-command.ts")).runTest(options)),
     init: async (options) => (await import("./init-command.ts")).runInit(options).then(() => exit(0)),
+    report: async (files, outputs) => exit(await (await import("./report-command.ts")).runReport(files, outputs)),
     explain: async (rule) => (await import("./explain-command.ts")).runExplain(rule),
   },
   args,

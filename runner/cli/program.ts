@@ -1,13 +1,14 @@
 import { Command, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import type { Options as TypedOptions } from "../api/options.ts";
 import { flagOf, type OptionSpec } from "../options/spec.ts";
-import { optionEntries, type TypedOptions } from "../options/table.ts";
+import { optionEntries } from "../options/table.ts";
 
 const EXAMPLES = `
 Examples:
   gskit test --image myapp
   gskit test --image myapp --slow /report --ws /live --shutdown-timeout 8s
-  gskit test --image myapp --env-file .env --json result.json
+  gskit test --image myapp --env-file .env --html report.html --junit junit.xml
   gskit test --compose compose.yaml --service api --uses /orders
   gskit test --image myapp --profile kubernetes
   gskit test --port 3000 -- node server.js
@@ -48,6 +49,7 @@ function addTargetCommand(
 
 export interface Actions {
   init(options: TypedOptions): Promise<void>;
+  report(files: string[], outputs: TypedOptions): Promise<void>;
   test(options: TypedOptions): Promise<void>;
   explain(rule: string | undefined): Promise<void>;
 }
@@ -76,6 +78,16 @@ export function buildProgram(actions: Actions, args: readonly string[]): Command
       "Start a target, and write a gskit.yaml from these options and from what it speaks. With none named, it tries this folder's Compose file or Dockerfile.",
     );
   addTargetCommand(init, args, actions.init);
+
+  const report = program
+    .command("report")
+    .summary("render saved results again, or merge those of several shards")
+    .description(
+      "Render the results that --json saved, in any format and with no engine. The exit code is that of the results.",
+    )
+    .argument("<result.json...>")
+    .action(actions.report);
+  for (const [key, spec] of optionEntries) if (spec.scope === "run") report.addOption(optionFor(key, spec));
 
   program
     .command("explain")

@@ -98,6 +98,8 @@ function refuseBadSteps(options: Options): void {
 }
 
 export function refuseContradictions(options: Options): void {
+  for (const { name, rule, reason } of options.knownFailures)
+    if (!rule || !reason) throw new OptionError(["knownFailures", name], `needs a ${rule ? "reason" : "rule"}.`);
   refuseMixedSources(options);
   refuseMismatchedHints(options);
   refuseBadSteps(options);

@@ -3,12 +3,14 @@ import { rules } from "../../suites/index.ts";
 import { UsageError } from "../../suites/model/errors.ts";
 import type { Rule } from "../../suites/model/rule.ts";
 import type { Options } from "./table.ts";
+import type { Level } from "./values.ts";
 
 export interface Selection {
   readonly selected: ReadonlySet<string>;
   readonly required: ReadonlySet<string>;
   /** Those that the user asked for in particular. */
   readonly named: ReadonlySet<string>;
+  readonly levels: ReadonlyMap<string, Level>;
 }
 
 /** The rules that a name stands for: an id, or a subject such as `http` or `http/*`. */
@@ -27,20 +29,27 @@ export function rulesNamed(name: string, context: string): Rule[] {
 }
 
 /** Leaving out a required rule is a contradiction, unless it is a file that requires it. */
-export function selectRules(options: Pick<Options, "only" | "skip" | "require">, isRequiredByFile = false): Selection {
-  const idsIn = (key: keyof typeof options): string[] =>
+export function selectRules(
+  options: Pick<Options, "only" | "skip" | "require" | "rules">,
+  isRequiredByFile = false,
+): Selection {
+  const idsIn = (key: "only" | "skip" | "require"): string[] =>
     options[key].flat().flatMap((name) => rulesNamed(name, `--${key}: `).map(({ id }) => id));
   const [only, skipped, required] = [idsIn("only"), idsIn("skip"), idsIn("require")];
+  const levels = new Map(
+    options.rules.flatMap(([name, level]) => rulesNamed(name, "--rules: ").map(({ id }) => [id, level] as const)),
+  );
   const selected = rules
     .map(({ id }) => id)
-    .filter((id) => (only.length === 0 || only.includes(id)) && !skipped.includes(id));
-  if (selected.length === 0) throw new UsageError("--only and --skip leave no rule to judge.");
+    .filter((id) => (only.length === 0 || only.includes(id)) && !skipped.includes(id) && levels.get(id) !== "off");
+  if (selected.length === 0) throw new UsageError("No rule is left to judge by --only, --skip and --rules.");
   const excluded = options.require
     .flat()
     .find((name) => rulesNamed(name, "").every(({ id }) => !selected.includes(id)));
   if (excluded && !isRequiredByFile)
-    throw new UsageError(`--require names ${excluded}, which --only or --skip leaves out.`);
+    throw new UsageError(`--require names ${excluded}, which is left out by --only, --skip or --rules.`);
   return {
+    levels,
     selected: new Set(selected),
     required: new Set(required),
     named: new Set([...required, ...options.only.flat()]),

@@ -1,13 +1,14 @@
 import { existsSync } from "node:fs";
 import { UsageError } from "../../suites/model/errors.ts";
-import { listOf } from "../../suites/model/words.ts";
+import { count, listOf } from "../../suites/model/words.ts";
+import type { Options as TypedOptions } from "../api/options.ts";
 import { anchorPath } from "./anchors.ts";
 import type { ConfigFile } from "./config-file.ts";
 import { flagOf, keyOf, type OptionSpec, type Texts } from "./spec.ts";
 import { substitute } from "./substitute.ts";
-import { optionEntries, optionTable, type TypedOptions } from "./table.ts";
-import { isMap, mapTexts, OptionError, type Path, plainKey, textsOf } from "./texts.ts";
-import { suggest } from "./values.ts";
+import { optionEntries, optionTable } from "./table.ts";
+import { at, isMap, mapTexts, OptionError, type Path, plainKey, textsOf } from "./texts.ts";
+import { shard, suggest } from "./values.ts";
 
 export const USUAL_FILES: readonly string[] = ["gskit.yaml", "gskit.yml", "gskit.json"];
 const specs: Readonly<Record<string, OptionSpec>> = optionTable;
@@ -55,7 +56,12 @@ function merge(layers: readonly Layer[]): Texts {
 
     for (const [name, value] of Object.entries(texts)) {
       const [spec, earlier] = [specs[name], merged[name]];
-      if (spec?.table && !spec.isList) merged[name] = { ...(earlier as object), ...(value as object) };
+      if (spec?.isList)
+        merged[name] = { ...[...Object.values(earlier ?? {}), ...Object.values(value ?? {})] } as object as Record<
+          string,
+          Texts
+        >;
+      else if (spec?.table) merged[name] = { ...(earlier as object), ...(value as object) };
       else
         merged[name] =
           spec?.pairs || name === "envFile" ? [...((earlier ?? []) as string[]), ...(value as string[])] : value;
@@ -140,6 +146,17 @@ function chooseTargets(config: ConfigFile | undefined, ids: readonly string[], f
   return ids.length === 0 || (namesOwn && ids.length > 1) ? [undefined] : [...ids];
 }
 
+/** Dealt like cards, so that neighbours in the file, which often cost alike, are spread out. */
+function inShard<T>(targets: readonly T[], flags: Texts): readonly T[] {
+  if (flags.shard === undefined) return targets;
+  const { index, of } = inFile(undefined, undefined, () => at(["shard"], () => shard(flags.shard as string)));
+  if (of > targets.length)
+    throw new UsageError(
+      `--shard asks for ${of} parts of ${count(targets.length, "target")}, so some would test nothing.`,
+    );
+  return targets.filter((_, position) => position % of === index - 1);
+}
+
 function sourceOf(
   id: string | undefined,
   config: ConfigFile | undefined,
@@ -185,7 +202,7 @@ export async function sourcesOf(typed: TypedOptions): Promise<Source[]> {
     texts: inFile(config, [], () => textsOf(tableWithout("flag"), config.content, [], ["targets", "$schema"])),
   };
   const named = config ? namedLayers(config) : new Map<string, Layer>();
-  return chooseTargets(config, [...named.keys()], flags).map((id) =>
+  return inShard(chooseTargets(config, [...named.keys()], flags), flags).map((id) =>
     sourceOf(
       id,
       config,

@@ -37,25 +37,6 @@ type Parsed<Spec> = Spec extends { table: infer Table }
       : boolean;
 export type ParsedOptions<Table> = { readonly [Key in keyof Table]: Parsed<Table[Key]> };
 
-type Scalar<Spec> = Spec extends { choices: readonly (infer Choice)[] }
-  ? Choice
-  : Spec extends { value: "N" | "PORT" }
-    ? number | string
-    : string;
-type Given<Spec> = Spec extends { table: infer Table }
-  ? Spec extends { isList: true }
-    ? readonly GivenOptions<Table>[]
-    : Readonly<Record<string, GivenOptions<Table>>>
-  : Spec extends { pairs: string }
-    ? string | readonly string[] | Readonly<Record<string, string | number | boolean>>
-    : Spec extends { repeats: true } | { words: true }
-      ? string | readonly string[]
-      : Spec extends { value: string }
-        ? Scalar<Spec>
-        : boolean;
-/** Options as a user writes them: in flags, in a file or in code. */
-export type GivenOptions<Table> = { readonly [Key in keyof Table]?: Given<Table[Key]> | undefined };
-
 /** Given options in one form, with every value as text. */
 export interface Texts {
   readonly [key: string]: string | readonly string[] | Readonly<Record<string, Texts>> | undefined;

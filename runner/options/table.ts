@@ -4,20 +4,23 @@ import { signalName } from "../../targets/drivers/signals.ts";
 import { anchorAtFile, anchorMount, anchorPath } from "./anchors.ts";
 import { envFile } from "./env-file.ts";
 import { certificateFile, hexOrFile, textOrFile } from "./files.ts";
-import type { GivenOptions, OptionSpec, OptionTable, ParsedOptions } from "./spec.ts";
+import type { OptionSpec, OptionTable, ParsedOptions } from "./spec.ts";
 import { action, pattern, setUpStep, step } from "./steps.ts";
 import {
   cores,
+  date,
   duration,
   durationOrZero,
   grpcMethod,
   header,
   integer,
+  level,
   mount,
   oneOf,
   path,
   port,
   route,
+  shard,
   size,
   token,
   variable,
@@ -33,6 +36,7 @@ const HINTS = "Hints, each a path or 'METHOD PATH':";
 const CONTENT = "What hinted routes are sent:";
 const PLATFORM = "The platform, and what the server promises:";
 const RUN = "The run:";
+const REPORTS = "Reports, each to a file or to - for standard output:";
 
 function ruleList(text: string): string[] {
   return word(text)
@@ -83,6 +87,16 @@ const dependencyTable = {
   command: { words: true, help: "replaces the image's command" },
   readyCommand: { value: "COMMAND", parse: word, help: "it is ready once this succeeds inside it" },
 } as const satisfies OptionTable;
+
+const knownFailureTable = {
+  rule: { value: "RULE", parse: (text: string): string => word(text).toLowerCase(), help: "the id of the rule" },
+  reason: { value: "TEXT", parse: (text: string): string => text.trim(), help: "why it is accepted for now" },
+  expires: { value: "DATE", parse: date, help: "the last day on which it is accepted, as YYYY-MM-DD" },
+} as const satisfies OptionTable;
+
+function report(help: string): OptionSpec<string> & { value: string; parse: (text: string) => string } {
+  return { group: REPORTS, value: "FILE", parse: word, anchor: anchorPath, scope: "run", presentation: true, help };
+}
 
 /** Each option, once. Its flag, key, schema, help and type all follow from this. */
 export const optionTable = {
@@ -296,19 +310,37 @@ export const optionTable = {
     default: "auto",
     help: "how to reach a container: auto, direct or published",
   },
-  json: {
+  shard: {
     group: RUN,
-    value: "FILE",
-    parse: word,
+    value: "I/N",
+    parse: shard,
+    scope: "flag",
     presentation: true,
-    scope: "run",
-    anchor: anchorPath,
-    help: "write the result as JSON, or - for standard output",
+    help: "test only the Ith of N parts of the file's targets",
   },
+  rules: {
+    group: RUN,
+    value: "RULE=LEVEL",
+    parse: level,
+    repeats: true,
+    pairs: "=",
+    help: "set a rule or a subject to off, warn or error",
+  },
+  knownFailures: {
+    table: knownFailureTable,
+    isList: true,
+    scope: "file",
+    help: "rules that fail today, and do not fail the gate",
+  },
+
+  json: report("the result as JSON"),
+  junit: report("JUnit XML, for Jenkins or GitLab"),
+  html: report("one page with a timeline of every start"),
+  markdown: report("a summary for a pull request"),
 } as const satisfies OptionTable;
 
 export type OptionKey = keyof typeof optionTable;
-export type TypedOptions = GivenOptions<typeof optionTable>;
+
 export type Options = ParsedOptions<typeof optionTable>;
 
 export const optionEntries = Object.entries(optionTable) as [OptionKey, OptionSpec][];

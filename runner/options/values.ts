@@ -156,3 +156,27 @@ export function mount(text: string): string {
   if (!existsSync(source)) throw new UsageError(`finds no ${source}.`);
   return resolve(source) + rest;
 }
+
+export type Level = "off" | "warn" | "error";
+
+export function level(text: string): [string, Level] {
+  const [, rule, name] = /^\s*([^\s=:]+)\s*[=:](.*)$/s.exec(text) ?? [];
+  if (!rule) throw new UsageError(`takes RULE=LEVEL, such as signal/second=warn, not "${text}".`);
+  return [rule.toLowerCase(), oneOf("off", "warn", "error")(name ?? "")];
+}
+
+export function shard(text: string): { index: number; of: number } {
+  const [index = 0, of = 0] = /^\s*(\d{1,4})\s*\/\s*(\d{1,4})\s*$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (index < 1 || index > of) throw new UsageError(`takes I/N, counting from 1, such as 2/4, not "${text}".`);
+  return { index, of };
+}
+
+/** Year first, since 01/02/2027 is two different days. */
+export function date(text: string): string {
+  const [, year, month = "", day = ""] =
+    /^\s*(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:T00:00:00(?:\.0+)?Z?)?\s*$/.exec(text) ?? [];
+  const written = `${year}-${month.padStart(2, "0")}-${day.padStart(2, "0")}`;
+  if (!new Date(written).toJSON()?.startsWith(written))
+    throw new UsageError(`takes a day as YYYY-MM-DD, not "${text}".`);
+  return written;
+}

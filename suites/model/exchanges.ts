@@ -16,9 +16,11 @@ export interface Exchange extends RequestInfo {
   readonly events: readonly Event[];
 }
 
-const folded = new WeakMap<Timeline, Exchange[]>();
+type Recorded = Pick<Timeline, "events">;
 
-function fold(timeline: Timeline): Exchange[] {
+const folded = new WeakMap<Recorded, Exchange[]>();
+
+function fold(timeline: Recorded): Exchange[] {
   const grouped = new Map<number, Event[]>();
   for (const event of timeline.events) {
     if (event.type === "request") grouped.set(event.exchange, [event]);
@@ -50,7 +52,7 @@ function fold(timeline: Timeline): Exchange[] {
 }
 
 /** The exchanges with one of these purposes, or all of them, in the order that they began. */
-export function exchangesOf(timeline: Timeline, ...purposes: string[]): Exchange[] {
+export function exchangesOf(timeline: Recorded, ...purposes: string[]): Exchange[] {
   const all = folded.get(timeline) ?? fold(timeline);
   folded.set(timeline, all);
   return all.filter(({ purpose }) => purposes.length === 0 || purposes.includes(purpose));
@@ -61,7 +63,7 @@ export function isOpenAt(exchange: Exchange, at: number): boolean {
 }
 
 /** The exchanges with one of these purposes that were open when the stop signal was sent, or a late scene was set. */
-export function openAtSignal(timeline: Timeline, ...purposes: string[]): Exchange[] {
+export function openAtSignal(timeline: Recorded, ...purposes: string[]): Exchange[] {
   const signal = firstEvent(timeline, "scene-set") ?? firstEvent(timeline, "signal");
   return exchangesOf(timeline, ...purposes).filter((exchange) => signal && isOpenAt(exchange, signal.at));
 }
@@ -71,7 +73,7 @@ export function durationOf(exchange: Exchange): number {
 }
 
 export function lastEnd(exchanges: readonly Exchange[], otherwise: number): number {
-  return Math.max(otherwise, ...exchanges.map(({ endedAt }) => endedAt));
+  return exchanges.reduce((last, { endedAt }) => Math.max(last, endedAt), otherwise);
 }
 
 export function nameOf({ method, path, hold, label }: RequestInfo): string {

@@ -11,6 +11,9 @@ export interface Merged extends Pick<Result, "schemaVersion" | "verdict" | "dura
   })[];
 }
 
+/** What --json writes. */
+export type ResultFile = Result | Merged;
+
 export function titleOf({ target }: Pick<Result, "target">): string {
   return target.id ?? target.name;
 }

@@ -1,25 +1,49 @@
 import type { Event } from "./events.ts";
 import type { ProfileName, Receivers } from "./profiles.ts";
-import type { Advice, Status, TreeLine } from "./rule.ts";
-import type { TargetInfo } from "./target.ts";
 
+// The published JSON Schema and the package's types are made from this file, comments included.
+
+export type Status = "pass" | "warn" | "fail" | "inconclusive" | "skip";
+
+export interface Advice {
+  readonly cause: string;
+  readonly fix: string;
+}
+
+export interface TreeLine {
+  /** 0 for the process that receives the stop signal. */
+  readonly depth: number;
+  readonly command: string;
+  readonly role?: "culprit" | "server";
+}
+
+/** Indexes into `runs`, and into that run's `events`. */
 export interface EventRef {
-  /** Indexes into `runs`, and into that run's `events`. */
   readonly run: number;
   readonly event: number;
+}
+
+export interface KnownFailure {
+  readonly reason: string;
+  /** The last day on which it is excused, as YYYY-MM-DD in UTC. */
+  readonly expires?: string;
 }
 
 export interface RuleResult {
   readonly id: string;
   readonly status: Status;
   readonly summary: string;
+  /** The status that it had before a level or a known failure changed it. */
+  readonly judged?: Status;
+  /** The entry that excuses its failure. */
+  readonly known?: KnownFailure;
   readonly blockedBy?: string;
   readonly advice?: Advice & { readonly id: string };
   readonly evidence?: readonly EventRef[];
   readonly tree?: readonly TreeLine[];
   /** The command that shows it again. */
   readonly reproduce?: string;
-  /** The protocol that was neither hinted nor found, when that is why it was skipped. */
+  /** What was neither hinted nor found, when that is why it was skipped. */
   readonly absent?: string;
   /** With --repeat: in how many of the repetitions it had this status. */
   readonly rate?: { readonly times: number; readonly of: number };
@@ -27,10 +51,34 @@ export interface RuleResult {
   readonly afterFix?: { readonly summary: string; readonly rules: readonly RuleResult[] };
 }
 
+/** The moments of one stop, on the clock of its events. */
+export interface StopMarks {
+  /** When the stop began: with the signal, or with a hook before it. */
+  readonly beganAt: number;
+  readonly hookEndedAt?: number;
+  /** When it stopped serving new connections, if that was seen. */
+  readonly listenerClosedAt?: number;
+  /** When the last connection that was open in the stop ended. */
+  readonly drainedAt: number;
+  readonly endedAt: number;
+  /** `unseen` means that gskit had seen enough, and removed it. */
+  readonly ending: "exit" | "killed" | "unseen";
+  readonly graceEndsAt: number;
+}
+
+/** One start of the target. */
 export interface Run {
   /** The scenarios that shared this start, joined by "+". */
   readonly scenario: string;
+  /** Missing if it was never signalled. */
+  readonly stop?: StopMarks;
   readonly events: readonly Event[];
+}
+
+export interface TargetInfo {
+  readonly kind: "container" | "process";
+  readonly name: string;
+  readonly reach?: "direct" | "published";
 }
 
 /** What was tested, and how it was stopped. */
@@ -46,13 +94,21 @@ export interface TestedTarget extends TargetInfo {
   readonly dependencies: readonly string[];
 }
 
+/** The result for one target. */
 export interface Result {
   readonly schemaVersion: 1;
   readonly verdict: "pass" | "fail" | "inconclusive";
   /** Why the test could not run, if it could not. There are then no rules. */
   readonly error?: { readonly message: string; readonly details: readonly string[] };
   readonly target: TestedTarget;
+  /** Warnings fail, other than known failures. */
+  readonly strict?: boolean;
+  /** With --shard: which part of the targets this one was in. */
+  readonly shard?: { readonly index: number; readonly of: number };
   readonly rules: readonly RuleResult[];
+  /** Known failures that now pass, have expired or name no rule. Any makes the verdict `fail`. */
+  readonly stale?: readonly string[];
+  /** The protocols that were found, and where. */
   readonly found: readonly string[];
   /** What the verdict does not cover. */
   readonly untested: readonly string[];
@@ -68,4 +124,9 @@ export interface Progress {
   readonly text: string;
   /** A figure that changes often, for live displays only. */
   readonly detail?: string;
+}
+
+/** Whether a rule is one of the reasons for a verdict of `fail`. */
+export function failsGate({ status, known }: Pick<RuleResult, "status" | "known">, strict = false): boolean {
+  return status === "fail" || (strict && status === "warn" && !known);
 }

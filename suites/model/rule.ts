@@ -1,18 +1,8 @@
-import type { Event, ProcessInfo, Timeline } from "./events.ts";
+import type { Event, Timeline } from "./events.ts";
+import type { Advice, Status, TreeLine } from "./result.ts";
 import type { Scenario } from "./scenario.ts";
 import type { Settings } from "./settings.ts";
 import { type Stop, stopOf } from "./stop.ts";
-
-export type Status = "pass" | "warn" | "fail" | "inconclusive" | "skip";
-
-export interface Advice {
-  readonly cause: string;
-  readonly fix: string;
-}
-
-export interface TreeLine extends Pick<ProcessInfo, "depth" | "command"> {
-  readonly role?: "culprit" | "server";
-}
 
 export interface Verdict<Cause extends string = string> {
   readonly status: Status;

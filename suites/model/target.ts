@@ -1,4 +1,5 @@
 import type { ProcessInfo, Recorder } from "./events.ts";
+import type { TargetInfo } from "./result.ts";
 import type { Output } from "./surroundings.ts";
 
 /** A place where the target may be serving. */
@@ -35,12 +36,6 @@ export interface Target {
   processes(): Promise<readonly ProcessInfo[]>;
   /** Signals processes of the last listing directly. False where the target does not allow it. */
   signalInside(processes: readonly ProcessInfo[], name: string): Promise<boolean>;
-}
-
-export interface TargetInfo {
-  readonly kind: "container" | "process";
-  readonly name: string;
-  readonly reach?: "direct" | "published";
 }
 
 export interface Deployment {

@@ -1,5 +1,5 @@
 import { eventsOf, type ProcessInfo, type Timeline } from "../model/events.ts";
-import type { TreeLine } from "../model/rule.ts";
+import type { TreeLine } from "../model/result.ts";
 import { shorten } from "../model/words.ts";
 
 const INITS = /^(docker-init|tini(-static)?|dumb-init|catatonit|podman-init)$/;

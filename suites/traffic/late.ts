@@ -1,5 +1,6 @@
 import { openAtSignal } from "../model/exchanges.ts";
-import { type Evidence, inconclusive, type Status, stopIn, timelineOf, type Verdict } from "../model/rule.ts";
+import type { Status } from "../model/result.ts";
+import { type Evidence, inconclusive, stopIn, timelineOf, type Verdict } from "../model/rule.ts";
 import type { Scenario } from "../model/scenario.ts";
 import { within } from "../model/waiting.ts";
 import { listenerWatch } from "./listener-watch.ts";
