@@ -103,10 +103,11 @@ type Planned = Omit<Opened, "driver"> & { readonly blueprint: Blueprint };
 
 async function planImage(options: Options, resources: Resources, context: RunContext): Promise<Planned> {
   const { build, dockerfile, buildStage, buildArg, platform, network } = options;
-  const [{ buildImage }, { obtainImage }, { blueprintOf }] = await Promise.all([
+  const [{ buildImage }, { obtainImage }, { blueprintOf }, { besideHome }] = await Promise.all([
     import("../targets/drivers/container/build.ts"),
     import("../targets/drivers/container/image.ts"),
     import("../targets/drivers/container/blueprint.ts"),
+    import("../targets/drivers/container/reach.ts"),
   ]);
   const obtain = async (): Promise<Blueprint["image"]> => {
     const built =
@@ -124,7 +125,7 @@ async function planImage(options: Options, resources: Resources, context: RunCon
     name ? [{ name }] : [],
   );
   return {
-    blueprint: blueprintOf(options.image ?? `the build of ${build}`, image, networks),
+    blueprint: blueprintOf(options.image ?? `the build of ${build}`, image, besideHome(resources.engine, networks)),
     dependencies: listed.started.map(({ dependency }) => dependency),
     values: addressValues(listed.started, !usesHost),
   };

@@ -19,7 +19,7 @@ function failingAt(callSite: { stack?: string }): Fail {
   return (message) => {
     const error = Object.assign(new Error(message), { name: "ShutdownError" });
     throw Object.assign(error, {
-      stack: `${error.name}: ${message.split("\n")[0]}${callSite.stack?.replace(/^.*/, "")}`,
+      stack: `${error.name}: ${message}${callSite.stack?.replace(/^.*/, "")}`,
     });
   };
 }

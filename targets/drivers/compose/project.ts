@@ -8,7 +8,7 @@ import { whenAborted, within } from "../../../suites/model/waiting.ts";
 import { formatDuration, listOf } from "../../../suites/model/words.ts";
 import type { Attachment, Blueprint } from "../container/blueprint.ts";
 import { ask } from "../container/engine.ts";
-import type { Reach } from "../container/reach.ts";
+import { besideHome, type Reach } from "../container/reach.ts";
 import type { Resources } from "../container/resources.ts";
 import { ContainerDependency } from "../dependencies/dependency.ts";
 import { loadTestcontainers } from "../dependencies/library.ts";
@@ -148,7 +148,7 @@ class Copy {
     );
   }
 
-  async #attachments(name: string, project: Project): Promise<Attachment[]> {
+  async #attachments(name: string, project: Project): Promise<readonly Attachment[]> {
     const own = Object.entries(project.services[name]?.networks ?? {}).map(([key, network]) => ({
       name: project.networks?.[key]?.name ?? key,
       // On the user's own network, the service's name would draw their traffic to gskit's copies.
@@ -156,7 +156,15 @@ class Copy {
         ? [name, ...(network?.aliases ?? [])]
         : [],
     }));
-    if (this.#options.reach === "direct" || this.#options.allowExternal || own.length === 0) return own;
+    const { reach, allowExternal } = this.#options;
+    const [first] = own;
+    if (!first) return own;
+    if (allowExternal) return besideHome(this.#resources.engine, own);
+    if (reach === "direct") {
+      // The network of gskit's own container would be a way out.
+      if (this.#resources.engine.home) await this.#resources.join(first.name);
+      return own;
+    }
     return [{ name: await this.#resources.createClosedNetwork("gskit-door", { publishes: true }) }, ...own];
   }
 

@@ -3,6 +3,7 @@ import { hostname } from "node:os";
 import Docker from "dockerode";
 import { messageOf, RunError } from "../../../suites/model/errors.ts";
 import { within } from "../../../suites/model/waiting.ts";
+import { readProc } from "../proc.ts";
 import { connectionOptions, locateEngine } from "./locate.ts";
 
 const GREETING_LIMIT_MS = 10_000;
@@ -18,6 +19,8 @@ export interface Engine {
   readonly remoteHost: string | undefined;
   /** Whether containers' own addresses can be reached from here. */
   readonly isAdjacent: boolean;
+  /** The container that gskit itself runs in, if it is one of this engine's. Ports on the engine's loopback are then out of reach. */
+  readonly home: { readonly id: string; readonly network: string } | undefined;
 }
 
 export function statusOf(error: unknown): number | undefined {
@@ -59,6 +62,15 @@ async function ownsBridge(docker: Docker): Promise<boolean> {
   return gateway !== undefined && isOwnAddress(gateway);
 }
 
+/** The engine mounts a container's /etc/hostname from a folder that is named after its id. */
+async function findHome(docker: Docker): Promise<Engine["home"]> {
+  const [, id] = /containers\/([0-9a-f]{64})\/(?:userdata\/)?hostname /.exec(await readProc("self/mountinfo")) ?? [];
+  if (!id) return undefined;
+  const state = await ask("inspect a container", docker.getContainer(id).inspect(), 403, 404);
+  const [network] = Object.entries(state?.NetworkSettings.Networks ?? {}).find(([, { IPAddress }]) => IPAddress) ?? [];
+  return network ? { id, network } : undefined;
+}
+
 export async function connectEngine(env: NodeJS.ProcessEnv): Promise<Engine> {
   const location = locateEngine(env);
   const options = connectionOptions(location);
@@ -83,6 +95,7 @@ export async function connectEngine(env: NodeJS.ProcessEnv): Promise<Engine> {
 
   const isLocal = options.host === undefined || /^(localhost|127\..*|\[::1\])$/.test(options.host);
   const isRootless = String(info.SecurityOptions).includes("rootless");
+  const isAdjacent = isLocal && !isRootless && info.Name === hostname() && (await ownsBridge(docker));
   return {
     docker,
     clientEnvironment: {
@@ -92,6 +105,7 @@ export async function connectEngine(env: NodeJS.ProcessEnv): Promise<Engine> {
     cores: info.NCPU,
     memoryBytes: info.MemTotal,
     remoteHost: isLocal ? undefined : options.host,
-    isAdjacent: isLocal && !isRootless && info.Name === hostname() && (await ownsBridge(docker)),
+    isAdjacent,
+    home: isAdjacent ? undefined : await findHome(docker),
   };
 }

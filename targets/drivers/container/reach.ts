@@ -1,11 +1,17 @@
 import type { ContainerInspectInfo, PortMap } from "dockerode";
+import { UsageError } from "../../../suites/model/errors.ts";
 import type { Address } from "../../../suites/model/target.ts";
+import type { Attachment } from "./blueprint.ts";
 import type { Engine } from "./engine.ts";
 
 export type Reach = "direct" | "published";
 
 export function reachFor(engine: Engine, asked: Reach | "auto"): Reach {
-  return asked === "auto" ? (engine.isAdjacent ? "direct" : "published") : asked;
+  if (asked === "published" && engine.home && !engine.remoteHost)
+    throw new UsageError(
+      "--reach published cannot work from inside a container, where the engine's loopback is out of reach.",
+    );
+  return asked === "auto" ? (engine.isAdjacent || engine.home ? "direct" : "published") : asked;
 }
 
 /** Each port on a free one of the engine's machine: on loopback only, if that is this machine. */
@@ -31,9 +37,19 @@ export function addressOf(
   const machine = engine.remoteHost ?? "127.0.0.1";
   if (HostConfig.NetworkMode === "host") return { host: machine, port: servicePort };
   if (reach === "direct") {
-    const host = (Networks[HostConfig.NetworkMode ?? ""] ?? Object.values(Networks)[0])?.IPAddress;
+    const host = (
+      Networks[engine.home?.network ?? ""] ??
+      Networks[HostConfig.NetworkMode ?? ""] ??
+      Object.values(Networks)[0]
+    )?.IPAddress;
     return host ? { host, port: servicePort } : undefined;
   }
   const port = Number(Ports?.[`${servicePort}/tcp`]?.[0]?.HostPort);
   return port ? { host: machine, port } : undefined;
+}
+
+/** A container's networks, with that of gskit's own container among them if it has one. */
+export function besideHome({ home }: Engine, networks: readonly Attachment[]): readonly Attachment[] {
+  const isReachable = !home || networks.some(({ name }) => [home.network, "host", "none"].includes(name));
+  return isReachable ? networks : [{ name: home.network }, ...networks];
 }

@@ -25,6 +25,7 @@ export class Resources {
   readonly name: string = `gskit-${randomBytes(6).toString("hex")}`;
   readonly labels: Readonly<Record<string, string>> = { "dev.gskit.pid": String(process.pid), [RUN_LABEL]: this.name };
   readonly #context: RunContext;
+  readonly #joined: string[] = [];
   #isWatched = false;
 
   constructor(engine: Engine, context: RunContext) {
@@ -48,6 +49,13 @@ export class Resources {
       ask("list networks", docker.listNetworks({ filters })),
       ask("list volumes", docker.listVolumes({ filters })),
     ]);
+    // Before a network can go, gskit's own container has to leave it.
+    for (const network of this.#joined.splice(0))
+      await ask(
+        "leave a network",
+        docker.getNetwork(network).disconnect({ Container: this.engine.home?.id, Force: true }),
+        404,
+      );
     await Promise.all([
       ...networks.map(({ Id }) => ask("remove a network", docker.getNetwork(Id).remove(), 404)),
       ...(volumes?.Volumes ?? []).map(({ Name }) => ask("remove a volume", docker.getVolume(Name).remove(), 404)),
@@ -63,6 +71,12 @@ export class Resources {
         ...tolerated,
       ),
     );
+  }
+
+  /** Puts gskit's own container on one of this run's internal networks, which leaves its routes as they are. */
+  async join(network: string): Promise<void> {
+    await ask("join a network", this.engine.docker.getNetwork(network).connect({ Container: this.engine.home?.id }));
+    this.#joined.push(network);
   }
 
   async createNetwork(suffix: string): Promise<string> {

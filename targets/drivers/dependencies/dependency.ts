@@ -151,6 +151,7 @@ export class ContainerDependency implements Dependency {
   reach(port: number): ReturnType<Dependency["reach"]> {
     const state = this.#state;
     if (!state) return undefined;
+    if (this.#engine.home) return addressOf(this.#engine, state, "direct", port);
     return (
       addressOf(this.#engine, state, "published", port) ??
       (this.#engine.isAdjacent ? addressOf(this.#engine, state, "direct", port) : undefined)
