@@ -70,7 +70,7 @@ export function chartOf({ evidence = [] }: RuleResult, { runs }: Pick<Result, "r
   const probes = exchangesOf(run, "probe").filter(
     ({ beganAt, outcome }) => beganAt < stop.endedAt && outcome !== "abandoned",
   );
-  const signal = inert(firstEvent(run, "signal")?.signal ?? "");
+  const signal = stop.hookEndedAt === undefined ? inert(firstEvent(run, "signal")?.signal ?? "") : "hook";
   return [
     `${" ".repeat(LABEL_WIDTH + SIGNAL_COLUMN)}${signal}${`+${formatDuration(spanMs)}`.padStart(COLUMNS - SIGNAL_COLUMN - signal.length)}`,
     serverLane(run, stop, scale),

@@ -1,4 +1,4 @@
-import { type Event, type EventOf, eventsOf } from "../suites/model/events.ts";
+import { type Event, type EventOf, eventsOf, firstEvent } from "../suites/model/events.ts";
 import { nameOf } from "../suites/model/exchanges.ts";
 import type { Run } from "../suites/model/result.ts";
 import { formatBytes } from "../suites/model/words.ts";
@@ -23,13 +23,15 @@ export function describeEvent(event: Event, run: Run): string {
   const name = request ? nameOf(request) : "";
   switch (event.type) {
     case "signal":
-      return `${event.signal} sent`;
+      return firstEvent(run, "hook-ended") && event === firstEvent(run, "signal")
+        ? "the stop begins, with its hook"
+        : `${event.signal} sent`;
     case "grace-expired":
       return "the grace period ends: SIGKILL";
     case "exit":
       return `exit with status ${event.status}`;
     case "hook-ended":
-      return "the pre_stop hook ends, and the signal is sent";
+      return "the hook ends, and the signal is sent";
     case "paused":
       return "its dependencies are paused";
     case "resumed":

@@ -12,6 +12,7 @@ const MARKS = { pass: "✅ pass", warn: "⚠️ warn", fail: "❌ fail", inconcl
 /** Hosts find mentions, references, emoji and addresses after escapes are undone, so those are broken by a space with no width. */
 export function escapeMarkdown(text: string): string {
   return inert(text)
+    .replace(/(?<=\S)@/g, "\u200b@")
     .replace(/[@#!~%&$](?=[\w"])|:(?=[\w/])|(?<=www)(?=\.)/gi, "$&\u200b")
     .replace(/[\\`*_[\]<>|~&$#!{}]|^[-+=/]|(?<=^\d+)[.)]/g, "\\$&");
 }

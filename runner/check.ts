@@ -5,7 +5,7 @@ import type { Verdict } from "../suites/model/rule.ts";
 import { marksOf } from "../suites/traffic/marks.ts";
 import { adopt } from "./adoption.ts";
 import type { Context, Watchers } from "./context.ts";
-import { gapsOf, hookNotes, readinessNotes } from "./notes.ts";
+import { gapsOf, hookNotes, killNotes, mayWantOutside, readinessNotes } from "./notes.ts";
 import { reproduceCommand } from "./options/reproduce.ts";
 import { rulesInPlay } from "./plan.ts";
 import { applySelection, overallVerdict, whyNotApplicable } from "./policy.ts";
@@ -86,7 +86,8 @@ async function run(
       ...hookNotes(timelines),
       ...scheduler.notes,
       ...context.notes,
-      ...(isSpotless ? [] : context.caveats),
+      ...(isSpotless ? killNotes(timelines, settings) : []),
+      ...(mayWantOutside(adopted.rules, timelines) ? context.caveats : []),
     ].map(redact),
     durationMs: Math.round(performance.now() - origin),
     runs: timelines.map((timeline) => {

@@ -1,6 +1,8 @@
-import { firstEvent, type Timeline } from "../suites/model/events.ts";
-import type { TargetInfo } from "../suites/model/result.ts";
+import { eventsOf, firstEvent, type Timeline } from "../suites/model/events.ts";
+import { exchangesOf } from "../suites/model/exchanges.ts";
+import type { RuleResult, TargetInfo } from "../suites/model/result.ts";
 import type { Settings } from "../suites/model/settings.ts";
+import { stopOf } from "../suites/model/stop.ts";
 import { formatDuration } from "../suites/model/words.ts";
 
 function doubtAbout(status: number, { readyPath }: Settings): string | undefined {
@@ -36,7 +38,9 @@ export function hookNotes(timelines: readonly Timeline[]): string[] {
   if (tookMs === undefined) return [];
   return [
     `Its pre_stop hook took ${formatDuration(tookMs)}. Times "after" the signal count from the start of the hook, and the grace period from its end.`,
-    ...(problem ? [`Its pre_stop hook failed, and the signal was sent anyway: ${problem}.`] : []),
+    ...(problem
+      ? [`Its pre_stop hook failed: ${problem}. gskit sent the signal anyway, where Compose would give up the stop.`]
+      : []),
   ];
 }
 
@@ -53,4 +57,30 @@ export function gapsOf({ kind }: TargetInfo, settings: Settings, portWasRuledOut
       ? ["processes that outlive the first, which a container kills (test the command for that)"]
       : []),
   ];
+}
+
+/** A start that needed SIGKILL, where no rule that was judged has said so. */
+export function killNotes(timelines: readonly Timeline[], { graceMs }: Settings): string[] {
+  const killed = timelines.find(
+    (timeline) => stopOf(timeline, graceMs)?.killed && exchangesOf(timeline, "stuck").length === 0,
+  );
+  return killed
+    ? [`It needed SIGKILL in the start "${killed.scenarios.join("+")}", which the rules that were judged do not cover.`]
+    : [];
+}
+
+const NETWORK_TROUBLE =
+  /ENOTFOUND|EAI_AGAIN|UNREACH|ETIMEDOUT|no route|resol(ve|ution)|unknown ?host|no such host|lookup|timed? ?out|connect/i;
+
+/** Whether being cut off from outside hosts could be why it did not pass. A shutdown may wait for one in silence. */
+export function mayWantOutside(rules: readonly RuleResult[], timelines: readonly Timeline[]): boolean {
+  const troubled = rules.filter(({ status }) => status === "fail" || status === "inconclusive");
+  const complains = timelines.some((timeline) =>
+    eventsOf(timeline, "log").some(
+      ({ text }) => NETWORK_TROUBLE.test(text) && /err|fail|warn|exception|unable|can.?not/i.test(text),
+    ),
+  );
+  return troubled.some(
+    ({ id, status }) => complains || (status === "fail" && (id.startsWith("exit/") || id === "cleanup/logged")),
+  );
 }

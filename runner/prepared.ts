@@ -33,7 +33,7 @@ export function prepare(source: Source): Prepared {
   const secrets = new Secrets();
   secrets.addVariables(source.substituted);
   try {
-    const options = parseOptions(source.texts, source.flags);
+    const options = parseOptions(source.texts, source.layers);
     secrets.addOptions(options);
     // A Compose file may yet set another grace period.
     if (options.compose.length === 0) graceOf(options);

@@ -40,7 +40,7 @@ function bypassWrapper(target: Target, serverDepth: number): Target {
     processes: () => target.processes(),
     signalInside: async () => false,
     run: (command) => target.run(command),
-    isHealthy: () => target.isHealthy(),
+    checkHealth: () => target.checkHealth(),
     dispose: () => target.dispose(),
     async signal(name): Promise<void> {
       if (name === "SIGKILL") return target.signal(name);

@@ -74,7 +74,7 @@ function addressValues(started: readonly StartedDependency[], isBeside: boolean)
 /** The target's variables and command, with the addresses of its dependencies filled in. */
 function launchOf(options: Options, values: Values): { env: Record<string, string>; command: string[] } {
   const filled = (text: string): string => {
-    const isAddress = (name: string): boolean => options.dependencies.length > 0 && /\.(host|port)$/.test(name);
+    const isAddress = (name: string): boolean => /^[\w-]+\.(host|port)$/.test(name);
     const unknown = placeholdersIn(text).find((name) => isAddress(name) && !(name in values));
     if (unknown)
       throw new UsageError(`{{${unknown}}} is not known. It needs a dependency of that name, with a \`port\`.`);

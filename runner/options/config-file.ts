@@ -6,6 +6,11 @@ import { type Path, plainKey } from "./texts.ts";
 
 const LARGEST_MIB = 1;
 const DEEPEST = 50;
+const ADVICE: Readonly<Record<string, string>> = {
+  MULTIPLE_DOCS: "a second document begins. Put several targets under `targets`.",
+  TAG_RESOLVE_FAILED: "YAML takes a value that starts with ! for a tag. Put quotes around it.",
+  BLOCK_AS_IMPLICIT_KEY: "a value holds `: `, or a key is indented too far. Put quotes around such a value.",
+};
 
 export interface ConfigFile {
   readonly file: string;
@@ -46,22 +51,28 @@ export function readConfigFile(file: string): ConfigFile {
     customTags: ["null"],
     merge: true,
     prettyErrors: false,
-    logLevel: "silent",
+    logLevel: "error",
     uniqueKeys: false,
   });
   const refuse = (offset: number, problem: string): never => {
     throw new UsageError(`${file}, line ${lineCounter.linePos(offset).line}: ${problem}`);
   };
-  const [error] = document.errors;
-  if (error)
-    refuse(
-      error.pos[0],
-      error.code === "MULTIPLE_DOCS"
-        ? "a second document begins. Put several targets under `targets`."
-        : `${error.message.replace(/: ["'].*/s, "")}.`,
-    );
+  const [error] = [...document.errors, ...document.warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")];
+  // After its first colon, the parser's message quotes the text.
+  if (error) refuse(error.pos[0], ADVICE[error.code] ?? `${error.message.replace(/: .*/s, "")}.`);
+  if (/^\s*\/[/*]/m.test(text) && file.endsWith(".json"))
+    refuse(text.search(/^[ \t]*\/[/*]/m), "JSON has no comments. Use gskit.yaml for those.");
+  const anchors = new Set<string>();
   visit(document, {
-    Map(_, { items }): void {
+    Node(_, node): void {
+      if (node.anchor) anchors.add(node.anchor);
+    },
+    Alias(_, { source, range }): void {
+      if (!anchors.has(source))
+        refuse(range?.[0] ?? 0, "YAML takes a value that starts with * for an alias. Put quotes around it.");
+    },
+    Map(_, { items, anchor }): void {
+      if (anchor) anchors.add(anchor);
       const seen = new Set<unknown>();
       for (const { key } of items) {
         if (!isScalar(key)) continue;
@@ -75,9 +86,7 @@ export function readConfigFile(file: string): ConfigFile {
   try {
     content = document.toJS();
   } catch (problem) {
-    throw new UsageError(
-      `${file}: ${messageOf(problem).replace(/\): .*/s, ")")}. Put quotes around a value that starts with *.`,
-    );
+    throw new UsageError(`${file}: ${messageOf(problem)}.`);
   }
   const lineOf = (path: Path): number => {
     let [node, offset]: [unknown, number] = [document.contents, 0];

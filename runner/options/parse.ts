@@ -27,15 +27,16 @@ export function parseTable(table: OptionTable, texts: Texts, path: Path = []): R
   );
 }
 
-/** `flags` is the part of `texts` that did not come from a configuration file. It ends each list. */
-export function parseOptions(texts: Texts, flags: Texts = texts): Options {
+/** `layers` are what `texts` was merged from. A later one's file of variables outranks an earlier one's single variables. */
+export function parseOptions(texts: Texts, layers: readonly Texts[] = [texts]): Options {
   const options = parseTable(optionTable, texts) as Options;
   refuseContradictions(options);
-  // Flags win, so a variable in --env-file outranks one under `env`.
-  const countOf = (name: string): number => (flags[name] as string[] | undefined)?.length ?? 0;
-  const flaggedFiles = options.envFile.slice(options.envFile.length - countOf("envFile"));
-  const cut = options.env.length - countOf("env");
-  return { ...options, env: [...options.env.slice(0, cut), ...flaggedFiles.flat(), ...options.env.slice(cut)] };
+  const [files, singles] = [[...options.envFile], [...options.env]];
+  const env = layers.flatMap((layer) => [
+    ...files.splice(0, (layer.envFile as string[] | undefined)?.length ?? 0).flat(),
+    ...singles.splice(0, (layer.env as string[] | undefined)?.length ?? 0),
+  ]);
+  return { ...options, env };
 }
 
 /** Single variables win over files of them. */

@@ -11,6 +11,8 @@ const SECRET_NAME =
 /** Names such as SESSION_STORE and PASSWORD_FILE are about a secret, and hold none. */
 const SETTING_NAME =
   /[_-](file|dir|host|port|store|driver|backend|type|method|mode|ttl|timeout|lifetime|enabled|prefix)$/i;
+/** As redis-cli, mysql and curl take a password. */
+const SHORT_FLAG = /(?<=\s)(?:-a\s+|-p(?=[^\s\d])|(?:-u|--user)[ =]?["']?[^\s:"']+:(?!\/))["']?([^\s"'-][^\s"']*)/g;
 const PUBLIC_HEADERS = ["host", "origin", "accept", "content-type", "user-agent", "sec-websocket-protocol"];
 /** Masking anything shorter would garble the report, and give the value away by its gaps. */
 const SHORTEST = 4;
@@ -53,13 +55,11 @@ function embeddedIn(text: string): string[] {
     /(?:^|\s)(--[\w-]+)\s+["']?([^\s"'-][^\s"']*)/g,
     /^[ \t]*([\w.-]+)(?::|[ \t]+=)?[ \t]+["']?([^\s"']+)["']?[ \t]*$/gm,
   ].flatMap((form) => [...text.matchAll(form)]);
-  const redisPasswords = [...text.matchAll(/(?:redis|valkey)-cli\b.*?\s-a\s+["']?([^\s"']+)/g)].map(
-    ([, password = ""]) => password,
-  );
+  const shortFlags = [...text.matchAll(SHORT_FLAG)].map(([, password = ""]) => password);
   return [
     ...passwords,
     ...passwords.map(unescapeUrl),
-    ...redisPasswords,
+    ...shortFlags,
     ...pairs.flatMap(([, name = "", value = ""]) => (isSecretlyNamed(name, value) ? [value] : [])),
   ];
 }

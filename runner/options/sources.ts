@@ -23,6 +23,8 @@ export interface Source {
   /** Its name in the file. */
   readonly id: string | undefined;
   readonly texts: Texts;
+  /** What each part of the file gave, and then the flags. */
+  readonly layers: readonly Texts[];
   /** Only what was given outside the file. */
   readonly flags: Texts;
   /** Where `run` steps start. */
@@ -99,7 +101,13 @@ function locator(config: ConfigFile | undefined, layers: readonly Layer[]): Sour
     if (!path) return error;
     const layer = layers.findLast(({ texts }) => (path[0] ?? "") in texts);
     if (!(error instanceof OptionError) && !layer?.path) return error;
-    return describe(config, layer?.path, path, error instanceof OptionError ? error.message : problem, error.details);
+    return describe(
+      config,
+      layer?.path,
+      path,
+      error instanceof OptionError ? error.message : problem.replace(/^there is no rule/, "names no rule"),
+      error.details,
+    );
   };
 }
 
@@ -187,7 +195,15 @@ function sourceOf(
     texts.command &&
     !flags.command &&
     !flags.workdir && { workdir: anchorPath((texts.workdir as string | undefined) ?? ".", folder) };
-  return { id, texts: { ...texts, ...workdir }, flags, folder, substituted, locate: locator(config, layers) };
+  return {
+    id,
+    texts: { ...texts, ...workdir },
+    layers: layers.map((layer) => layer.texts),
+    flags,
+    folder,
+    substituted,
+    locate: locator(config, layers),
+  };
 }
 
 /** The targets that some options stand for, once the configuration file is taken into account. */

@@ -75,9 +75,10 @@ export function textsOf(table: OptionTable, given: unknown, path: Path = [], oth
     const here = [...path, key];
     const name = names.find((each) => plainKey(each) === plainKey(key));
     const spec = name && table[name];
+    // What follows an odd character may be a secret.
     if (!spec)
       throw new OptionError(
-        here,
+        [...path, key.replace(/(?<=[^\w$ -]).+/s, "…")],
         `is not an option${path.length > 0 ? " here" : ""}.${suggest(keyOf(key), [...names.map(keyOf), ...otherKeys])}`,
       );
     if (name in texts) throw new OptionError(here, "is given twice.");

@@ -19,7 +19,9 @@ const DURATION_PART = /(\d+(?:\.\d+)?|\.\d+)\s*([a-z]+)\s*/gy;
 
 /** The likeliest meant among some names, if any is close. */
 export function nearest(name: string, names: readonly string[]): string | undefined {
-  const best = names.length > 0 ? closest(name, [...names]) : undefined;
+  const letters = (text: string): string => [...text].sort().join("");
+  const best =
+    names.find((each) => letters(each) === letters(name)) ?? (names.length > 0 ? closest(name, [...names]) : undefined);
   if (best && distance(name, best) <= Math.max(2, name.length / 3)) return best;
   return names.find(
     (each) =>
@@ -111,6 +113,9 @@ export function header(text: string): [string, string] {
 export function variable(text: string): [string, string] {
   const [, name, value = process.env[name ?? ""]] = /^([^=\s]+)(?:=(.*))?$/s.exec(text) ?? [];
   if (!name) throw new UsageError("takes NAME=VALUE, or the NAME of a variable to pass on.");
+  // Anything else may be a name and its secret, run together.
+  if (value === undefined && !/^[\w.-]+$/.test(name))
+    throw new UsageError("takes NAME=VALUE. In YAML, put a space after the colon.");
   if (value === undefined) throw new UsageError(`${name} has no value, and is not set here. Write ${name}=VALUE.`);
   return [name, value];
 }

@@ -2,6 +2,7 @@ import { matcher } from "../../suites/model/step.ts";
 import type { Target } from "../../suites/model/target.ts";
 import { deferred, within } from "../../suites/model/waiting.ts";
 import { formatDuration } from "../../suites/model/words.ts";
+import { accountOf } from "../../suites/traffic/steps.ts";
 import { NotReady } from "./readiness.ts";
 import type { Recording } from "./recording.ts";
 
@@ -40,9 +41,12 @@ export class Gate {
     };
     this.lack = `It has not logged "${this.#options.log}".`;
     if (!(await within(timeoutMs, this.#logged.promise))) refuse();
-    this.lack = "Its health check does not pass.";
+    this.lack = "Its health check has not finished.";
     // Run by gskit and not by the engine, which would wait a whole interval before the first.
-    while (this.#options.health && !this.#isStopped && !(await target.isHealthy())) {
+    while (this.#options.health && !this.#isStopped) {
+      const output = await target.checkHealth();
+      if (output?.status === 0) break;
+      this.lack = `Its health check ${output ? accountOf(output) : "does not finish"}.`;
       if (performance.now() - beganAt > timeoutMs) refuse();
       await within(Math.min(1000, 50 + (performance.now() - beganAt) / 20), target.exited);
     }

@@ -98,14 +98,17 @@ describe("cleanup/order", () => {
     expect(judge(paused([{ status: 200 }, { status: 200 }])).status).toBe("pass");
   });
 
-  test.for([{ status: 500 }, { status: 503 }, { to: 3000 }])("%j fails, unless the pause alone does that", (fate) => {
-    const stopped = paused([{ status: 200 }, fate]);
-    expect(cleanupOrder.followUp(withDb([drained(), stopped])).map(({ id }) => id)).toEqual(["paused-control"]);
-    expect([judge(stopped, control(200)).status, judge(stopped, control(500)).status]).toEqual([
-      "fail",
-      "inconclusive",
-    ]);
-  });
+  test.for([{ status: 500 }, { status: 503 }, { to: 3000 }, { status: 200, bytes: 60 }])(
+    "%j fails, unless the pause alone does that",
+    (fate) => {
+      const stopped = paused([{ status: 200 }, fate]);
+      expect(cleanupOrder.followUp(withDb([drained(), stopped])).map(({ id }) => id)).toEqual(["paused-control"]);
+      expect([judge(stopped, control(200)).status, judge(stopped, control(500)).status]).toEqual([
+        "fail",
+        "inconclusive",
+      ]);
+    },
+  );
 
   test("requests that a lone worker never accepted are not held against it", () => {
     expect(judge(paused([{ status: 200 }, { to: 10 }], false)).status).toBe("pass");
@@ -138,7 +141,7 @@ describe("cleanup/order", () => {
   test("where nothing else can be held, the pause shows whether the server drains", () => {
     const unheld = story("drain").probes(10, 100, "refused").exit(200);
     const statuses = [{ status: 200 }, { to: 20 }].map(
-      (fate) => inFlight.judge(withDb([unheld, paused([fate])])).status,
+      (fate) => inFlight.judge(withDb([unheld, paused([fate]), control(200)])).status,
     );
     expect(statuses).toEqual(["pass", "fail"]);
   });

@@ -16,7 +16,7 @@ import {
 } from "../model/rule.ts";
 import { proofOf, type Stop, sinceSignal } from "../model/stop.ts";
 import { formatDuration, listOf } from "../model/words.ts";
-import { canPause, heldByPause, pauseAloneHarms, pausedControl, pausedDependencies } from "../traffic/paused.ts";
+import { canPause, explainPausedHarm, heldByPause, pauseAloneHarms, pausedDependencies } from "../traffic/paused.ts";
 import { drain } from "../traffic/scenarios.ts";
 import { usualFor } from "../traffic/usual.ts";
 import { acceptedWork, DISTINCT_MS } from "../traffic/work.ts";
@@ -34,6 +34,12 @@ const causes = {
 };
 type Cause = keyof typeof causes;
 
+function logsClosedPool({ timeline, signal }: Stop): boolean {
+  return eventsOf(timeline, "log").some(
+    ({ at, text }) => at > signal.at && /err|fail|cannot|exception/i.test(text) && SAYS_CLOSED.test(text),
+  );
+}
+
 /** A slow request that fails when it would have finished met a closed pool. One that fails at the signal may have been cancelled. */
 function accountsForInFlight(evidence: Evidence): boolean {
   const stop = stopIn(evidence, drain);
@@ -42,12 +48,7 @@ function accountsForInFlight(evidence: Evidence): boolean {
     const usual = usualFor(evidence, work);
     return (work.status ?? 0) >= 500 && work.endedAt > stop.deliveredAt + DISTINCT_MS && usual?.status !== work.status;
   });
-  return (
-    failedLate ||
-    eventsOf(stop.timeline, "log").some(
-      ({ at, text }) => at > stop.signal.at && /err|fail|cannot|exception/i.test(text) && SAYS_CLOSED.test(text),
-    )
-  );
+  return failedLate || [stop, stopIn(evidence, pausedDependencies)].some((each) => each && logsClosedPool(each));
 }
 
 function explainNothingHeld(evidence: Evidence): Verdict<never> {
@@ -59,7 +60,7 @@ function explainNothingHeld(evidence: Evidence): Verdict<never> {
   if (!usual) return notRecorded;
   const hint = `--uses ${usual.path}`;
   if (usual.outcome !== "complete") return inconclusive(`${hint} gets no whole response even without a signal.`);
-  if ((usual.status ?? 0) >= 400)
+  if ((usual.status ?? 0) >= 300)
     return inconclusive(`${hint} answers ${usual.status}. Check the path, the method and --header.`);
   return inconclusive(
     `${hint} does not wait for ${names} when paused. Name a route that does, with no cache in between.`,
@@ -69,7 +70,7 @@ function explainNothingHeld(evidence: Evidence): Verdict<never> {
 function describeLoss(evidence: Evidence, stop: Stop, work: Exchange): string {
   const when = sinceSignal(stop, work.endedAt);
   return work.outcome === "complete"
-    ? `got ${work.status === usualFor(evidence, work)?.status ? "an empty body" : work.status} ${when}`
+    ? `got ${work.status === usualFor(evidence, work)?.status ? `${work.bytes} bytes in place of its usual ${usualFor(evidence, work)?.bytes}` : work.status} ${when}`
     : `got no whole answer, and was cut off ${when}`;
 }
 
@@ -78,7 +79,10 @@ function judgeHeld(evidence: Evidence, stop: Stop): Verdict<Cause> {
   const [first] = all;
   const [lost] = harmed;
   const names = listOf(evidence.settings.dependencies);
-  if (!first) return explainNothingHeld(evidence);
+  if (!first)
+    return firstEvent(stop.timeline, "scene-set")
+      ? inconclusive("No request could be held until its lame-duck delay ended. Name a quicker route with --uses.")
+      : explainNothingHeld(evidence);
   const resumed = eventsOf(stop.timeline, "resumed").find(({ at }) => at > stop.signal.at);
   if (!lost) {
     if (!resumed || all.every(({ endedAt }) => endedAt < resumed.at - DISTINCT_MS / 2))
@@ -110,11 +114,8 @@ export const cleanupOrder: Rule<Cause> = {
 
   followUp(evidence) {
     const stop = stopIn(evidence, pausedDependencies);
-    const resumedAt = stop && eventsOf(stop.timeline, "resumed").at(-1)?.at;
     const { status, cause } = inFlight.judge(evidence);
-    if (!stop || heldByPause(evidence, stop).harmed.length === 0 || (status === "fail" && cause !== "cancelled"))
-      return [];
-    return [pausedControl(Math.max(resumedAt ?? 0, stop.signal.at) - stop.signal.at + DISTINCT_MS)];
+    return !stop || (status === "fail" && cause !== "cancelled") ? [] : explainPausedHarm(evidence, stop);
   },
 
   judge(evidence) {

@@ -6,7 +6,7 @@ import { alone } from "../model/scenario.ts";
 import { type Stop, sinceSignal } from "../model/stop.ts";
 import { stuckControl } from "../traffic/control.ts";
 import { harmTo } from "../traffic/harm.ts";
-import { canPause, heldByPause, pausedDependencies } from "../traffic/paused.ts";
+import { canPause, explainPausedHarm, heldByPause, pauseAloneHarms, pausedDependencies } from "../traffic/paused.ts";
 import { briefDrain, drain, stuck } from "../traffic/scenarios.ts";
 import { holdMs } from "../traffic/turns.ts";
 import { acceptedWork, DISTINCT_MS, endedWhileServing, stuckRequest, timedWork } from "../traffic/work.ts";
@@ -39,8 +39,12 @@ function judgePaused(evidence: Evidence): Verdict<Cause> | undefined {
   const [first] = all;
   if (!first) return undefined;
   const resumedAt = eventsOf(stop.timeline, "resumed").at(-1)?.at ?? Infinity;
-  if (harmed.length === all.length && all.every(({ outcome, endedAt }) => outcome === "cut" && endedAt <= resumedAt))
-    return describeHarm(evidence, stop, first, "cut");
+  if (
+    harmed.length === all.length &&
+    all.every(({ endedAt }) => endedAt <= resumedAt) &&
+    pauseAloneHarms(evidence) === false
+  )
+    return describeHarm(evidence, stop, first, first.outcome === "complete" ? "changed" : "cut");
   const answered = all.find((work) => !harmed.includes(work) && work.endedAt > stop.deliveredAt + DISTINCT_MS / 2);
   return (
     answered &&
@@ -59,7 +63,10 @@ function resolveDoubts(evidence: Evidence, stop: Stop): Scenario[] {
   if (cut && cut.endedAt > stop.deliveredAt + DISTINCT_MS) return [stuckControl(durationOf(cut))];
   const { status } = judgeDrain(evidence, stop);
   if (status === "fail") return [];
-  if (status === "inconclusive" && canPause(evidence.settings)) return [pausedDependencies];
+  if (status === "inconclusive" && canPause(evidence.settings)) {
+    const paused = stopIn(evidence, pausedDependencies);
+    return paused ? explainPausedHarm(evidence, paused) : [pausedDependencies];
+  }
   // An upload that shared the start may have run into the deadline, and spoilt the exit with it.
   const spoilt = timedWork(stop).some(({ purpose, outcome }) => purpose !== "work" && outcome !== "complete");
   return spoilt ? [alone(drain)] : shortTimerFollowUp(evidence, stop);

@@ -62,7 +62,9 @@ export function stopOf(timeline: Timeline | undefined, graceMs: number): Stop | 
     endedAt,
     tookMs: endedAt - signal.at,
     leastMs: Math.max(0, endedAt - deliveredAt),
-    events: timeline.events.filter((event) => event.type === "signal" || event === ending),
+    events: timeline.events.filter(
+      (event) => event.type === "signal" || event.type === "hook-ended" || event === ending,
+    ),
   };
 }
 

@@ -27,8 +27,8 @@ export interface Target {
   readonly preStop?: (() => Promise<string | undefined>) | undefined;
   /** Runs a command beside the server. */
   run(command: string): Promise<Output>;
-  /** Runs its health check once. */
-  isHealthy(): Promise<boolean>;
+  /** Runs its health check once. Undefined if that hangs. */
+  checkHealth(): Promise<Output | undefined>;
   /** Ends it and removes every trace of it. */
   dispose(): Promise<void>;
 

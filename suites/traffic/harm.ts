@@ -15,7 +15,7 @@ const CANCELLED_WITHIN_MS = 400;
 export type Harm = "none" | "cut" | "unanswered" | "unavailable" | "changed" | "excused";
 
 /** Timestamps, counters and ids move a body's size a little. */
-function isAlike(a: Exchange, b: Exchange): boolean {
+export function isAlike(a: Exchange, b: Exchange): boolean {
   const sizeTolerance = a.bytes === 0 || b.bytes === 0 ? 0 : Math.max(8, 0.15 * b.bytes);
   return a.status === b.status && Math.abs(a.bytes - b.bytes) <= sizeTolerance;
 }

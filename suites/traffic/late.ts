@@ -24,6 +24,7 @@ function lameDuckMs(evidence: Evidence): number {
 function late(scenario: Scenario, delayMs: number): Scenario {
   return {
     id: scenario.id + SUFFIX,
+    ...(scenario.exclusive && { exclusive: true }),
     async prepare(stage) {
       await listenerWatch(stage);
       return async () => {
@@ -34,6 +35,12 @@ function late(scenario: Scenario, delayMs: number): Scenario {
       };
     },
   };
+}
+
+/** The scenario played late, if the server has a delay long enough for that. */
+export function lateVariant(evidence: Evidence, scenario: Scenario): Scenario | undefined {
+  const delayMs = lameDuckMs(evidence);
+  return delayMs < LEAD_MS ? undefined : late(scenario, delayMs);
 }
 
 /** Those of the scenarios whose connections a lame-duck delay may have spoilt, to be played again late. */

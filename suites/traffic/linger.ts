@@ -1,3 +1,4 @@
+import { firstEvent } from "../model/events.ts";
 import { lastEnd } from "../model/exchanges.ts";
 import type { Stop } from "../model/stop.ts";
 import { lastServedAt, probesOf } from "./probes.ts";
@@ -17,7 +18,10 @@ export function lingerOf(stop: Stop): Linger {
   const work = timedWork(stop);
   const probes = probesOf(stop, Infinity);
   const lastAnswered = probes.findLast(({ status }) => status !== undefined);
-  const doneAt = lastEnd([...work, ...(lastAnswered ? [lastAnswered] : [])], lastServedAt(stop));
+  const doneAt = lastEnd(
+    [...work, ...(lastAnswered ? [lastAnswered] : [])],
+    Math.max(lastServedAt(stop), firstEvent(stop.timeline, "hook-ended")?.at ?? 0),
+  );
   return {
     ms: Math.max(0, stop.endedAt - doneAt),
     listening: lastAnswered !== undefined && lastAnswered === probes.at(-1),

@@ -1,4 +1,5 @@
-import { type Exchange, exchangesOf } from "../model/exchanges.ts";
+import { eventsOf } from "../model/events.ts";
+import { type Exchange, exchangesOf, openAtSignal } from "../model/exchanges.ts";
 import { type Evidence, timelineOf } from "../model/rule.ts";
 import type { Scenario, Stage } from "../model/scenario.ts";
 import type { Route, Settings } from "../model/settings.ts";
@@ -6,12 +7,14 @@ import type { Stop } from "../model/stop.ts";
 import { within } from "../model/waiting.ts";
 import type { Call } from "./call.ts";
 import { dialectOf } from "./dialect.ts";
+import { isAlike } from "./harm.ts";
 import { witness } from "./hold.ts";
+import { lateVariant } from "./late.ts";
 import { listenerWatch } from "./listener-watch.ts";
 import { type Request, unhinted } from "./request.ts";
 import { send } from "./send.ts";
 import { holdMs } from "./turns.ts";
-import { ask, habitsOf, usualFor } from "./usual.ts";
+import { ask, habitsOf, usualAnswers, usualFor } from "./usual.ts";
 
 /** More than the usual pools of 5 to 20 connections hold, so that some requests still need the pool after the signal. */
 const CROWD = 24;
@@ -46,6 +49,8 @@ async function holdOn(stage: Stage, request: Request): Promise<Call[] | undefine
   const usual = await ask(stage, request, stage.settings.graceMs);
   const usualMs = performance.now() - usual.beganAt;
   if (usual.outcome !== "complete" || (usual.status ?? 0) >= 400) return undefined;
+  // A few more show whether its size varies.
+  for (let more = usualMs < 50 ? 3 : 0; more > 0; more--) await ask(stage, request, stage.settings.graceMs);
 
   await setPaused(stage, true);
   const sendOne = (purpose: string): Call => send(stage, { ...request, purpose, hold: "dependency" }).call;
@@ -112,18 +117,21 @@ export function canPause({ dependencies }: Settings): boolean {
 
 export interface HeldWork {
   readonly all: readonly Exchange[];
-  /** Those that did not get their usual status. */
+  /** Those that did not get their usual answer. */
   readonly harmed: readonly Exchange[];
 }
 
+/** Some applications report an error with their usual status, so the size counts too, where it is steady. */
 function isHarmed(evidence: Evidence, work: Exchange): boolean {
   const usual = usualFor(evidence, work);
-  return work.outcome !== "complete" || work.status !== usual?.status || (work.bytes === 0 && Boolean(usual?.bytes));
+  if (work.outcome !== "complete" || !usual || work.status !== usual.status) return true;
+  const isSteady = usualAnswers(evidence, work).every((other) => other.outcome !== "complete" || isAlike(other, usual));
+  return isSteady ? !isAlike(work, usual) : work.bytes === 0;
 }
 
 /** The requests that the server had taken, and that were waiting for a dependency when the signal came. */
-export function heldByPause(evidence: Evidence, { timeline, signal }: Stop): HeldWork {
-  const open = exchangesOf(timeline, "dependent").filter(({ endedAt }) => endedAt > signal.at);
+export function heldByPause(evidence: Evidence, { timeline }: Stop): HeldWork {
+  const open = openAtSignal(timeline, "dependent");
   // With no answer to a later connection, all but the first may have been in the listen queue, which is rightly dropped.
   const allTaken = exchangesOf(timeline, "witness").at(-1)?.status !== undefined;
   const all = open.filter(({ status }, index) => allTaken || index === 0 || (status !== undefined && status !== 503));
@@ -136,4 +144,16 @@ export function pauseAloneHarms(evidence: Evidence): boolean | undefined {
   if (!control) return undefined;
   const work = exchangesOf(control, "dependent");
   return work.length === 0 || work.some((each) => isHarmed(evidence, each));
+}
+
+/** What it takes to know why requests that were held by a pause were harmed. */
+export function explainPausedHarm(evidence: Evidence, stop: Stop): Scenario[] {
+  if (heldByPause(evidence, stop).harmed.length === 0) return [];
+  // A pause through the whole of a lame-duck delay outlasts an ordinary pool's patience.
+  const late = lateVariant(evidence, pausedDependencies);
+  if (late && !stop.timeline.scenarios.includes(late.id)) return [late];
+  const [pausedAt = 0, resumedAt = 0] = [eventsOf(stop.timeline, "paused"), eventsOf(stop.timeline, "resumed")].map(
+    (events) => events.at(-1)?.at,
+  );
+  return [pausedControl(Math.max(0, resumedAt - pausedAt))];
 }

@@ -33,13 +33,13 @@ function dependencyNamed({ dependencies }: Surroundings, name: string): Dependen
   return found;
 }
 
-function resultOf({ status, stdout, stderr }: Output): StepResult {
+export function accountOf({ status, stdout, stderr }: Output): string {
   const lastWords = (stderr.trim() || stdout.trim()).split("\n").slice(-3).join(" | ");
-  return {
-    succeeded: status === 0,
-    output: stdout.trim(),
-    account: `exited with ${status}${lastWords && `: ${lastWords}`}`,
-  };
+  return `exited with ${status}${lastWords && `: ${lastWords}`}`;
+}
+
+function resultOf(output: Output): StepResult {
+  return { succeeded: output.status === 0, output: output.stdout.trim(), account: accountOf(output) };
 }
 
 function contentTypeOf(body: string): string {

@@ -55,3 +55,22 @@ test.for([
   const { status, cause } = job.judge(evidence(timelines, { job: { start: REQUEST, began: LOG, finished } }));
   expect(cause ?? status).toBe(outcome);
 });
+
+test.for([
+  [[["began", 1000, "3"]], "keeps-taking"],
+  [
+    [
+      ["began", 1000, "3"],
+      ["finished", 1900, "3"],
+      ["sent", 1950, "4"],
+    ],
+    "pass",
+  ],
+])("a worker that stays on after its job, with later jobs %j, is %s", ([marks, outcome]) => {
+  const sign = { kind: "log", expected: "{{id}}" };
+  const settings = { job: { start: REQUEST, began: sign, finished: sign } };
+  const first = stopped(2000, ["finished", 1000]);
+  expect(job.followUp(evidence([first], settings)).map(({ id }) => id)).toEqual(["jobs-fed"]);
+  const { status, cause } = job.judge(evidence([first, marked(story("jobs-fed"), marks).exit(2000)], settings));
+  expect(cause ?? status).toBe(outcome);
+});

@@ -1,4 +1,4 @@
-import { type EventOf, eventsOf, type Timeline } from "../model/events.ts";
+import { type EventOf, eventsOf, firstEvent, type Timeline } from "../model/events.ts";
 import {
   type Evidence,
   fail,
@@ -14,15 +14,27 @@ import {
 import { type Job, needsTarget } from "../model/step.ts";
 import { type Stop, sinceSignal } from "../model/stop.ts";
 import { formatDuration } from "../model/words.ts";
-import { BEGIN_LIMIT_MS, jobAtSignal, jobsRecalled, jobUndisturbed, type Mark } from "./scenario.ts";
+import { BEGIN_LIMIT_MS, canFeed, jobAtSignal, jobsFed, jobsRecalled, jobUndisturbed, type Mark } from "./scenario.ts";
 
 /** A job that ends sooner after the signal may have outrun a worker that waits for nothing. */
 const LUCKY_MS = 150;
+/** Longer than closing connections and exiting usually take. */
+const TIMER_MS = 500;
 
 const causes = {
   abandoned: {
     cause: "The worker exits, or closes what the job needs, without waiting for the job that it has taken.",
     fix: "On the signal, stop taking jobs, wait for those under way, and only then close connections and exit.",
+  },
+  "child-signalled": {
+    cause:
+      "This platform signals every process, so a job that runs in a child process is killed even if the worker waits for it. A worker that does not wait looks the same.",
+    fix: "Have the job's process ignore the stop signal (RQ and Celery have settings for Heroku), and have the worker wait for it.",
+  },
+  "keeps-taking": {
+    cause:
+      "The worker goes on taking jobs while it stops, and then exits whatever is under way. A pre_stop hook that only sleeps does not change that.",
+    fix: "On the signal, stop taking jobs first. Then exit when the last has finished, not after a fixed time.",
   },
   "too-long": {
     cause: "The job needs longer than the worker is given.",
@@ -64,6 +76,28 @@ function judgeFinished(stop: Stop, finished: EventOf<"milestone">, { finished: s
   return pass(`A job that was under way at ${stop.signal.signal} finished ${when}.`);
 }
 
+/** It stayed on after its job, or a hook outlasted the job, so that one job did not show what it waits for. */
+function mayWaitForTimer(stop: Stop, finished: EventOf<"milestone">): boolean {
+  return (
+    stop.endedAt - finished.at > TIMER_MS || finished.at < (firstEvent(stop.timeline, "hook-ended")?.at ?? 0) + LUCKY_MS
+  );
+}
+
+function judgeFed(stop: Stop): Verdict<Cause> | undefined {
+  const marks = eventsOf(stop.timeline, "milestone");
+  const done = new Set(marks.flatMap(({ name, text }) => (name === "job-finished" ? [text] : [])));
+  const lost = marks.find(({ name, text }) => name === "job-began" && !done.has(text));
+  const ending = stop.killed ? "SIGKILL came" : "it exited";
+  return (
+    lost &&
+    fail(
+      "keeps-taking",
+      `A job that began ${sinceSignal(stop, lost.at)} was unfinished when ${ending}, ${formatDuration(stop.endedAt - lost.at)} later.`,
+      [lost, ...stop.events],
+    )
+  );
+}
+
 function judgeUnfinished(evidence: Evidence, stop: Stop, began: EventOf<"milestone">, job: Job): Verdict<Cause> {
   const control = timelineOf(evidence, jobUndisturbed);
   if (!control) return notRecorded;
@@ -92,7 +126,7 @@ function judgeUnfinished(evidence: Evidence, stop: Stop, began: EventOf<"milesto
     ? tookMs > evidence.settings.graceMs - 1000
     : stop.tookMs > 2000 && stop.endedAt - began.at < tookMs;
   return fail(
-    waited ? "too-long" : "abandoned",
+    waited ? "too-long" : evidence.settings.receivers === "first" ? "abandoned" : "child-signalled",
     `A job was unfinished when ${ending}. Undisturbed, one takes ${formatDuration(tookMs)}.`,
     [began, ...stop.events],
   );
@@ -102,7 +136,7 @@ export const job: Rule<Cause> = {
   id: "worker/job",
   requirement: "A job under way at the stop signal finishes before the exit.",
   method:
-    "With no other copy of the target running, gskit takes --job-start, waits for --job-began, sends the signal, and looks for --job-finished. If that is not seen, it runs a job with no signal, to rule out a wrong hint.",
+    "With no other copy of the target running, gskit takes --job-start, waits for --job-began, sends the signal, and looks for --job-finished. If that is not seen, it runs a job with no signal, to rule out a wrong hint. If the worker stays on after the job, it tries again with jobs that keep coming.",
   causes,
   blockedBy: ["signal/forwarded"],
   suitsWorkers: true,
@@ -110,11 +144,16 @@ export const job: Rule<Cause> = {
 
   followUp(evidence) {
     const stop = stopIn(evidence, jobAtSignal);
-    const step = evidence.settings.job?.finished;
-    if (!stop || !step || markIn(stop.timeline, "job-finished")) return [];
+    const { job, graceMs } = evidence.settings;
+    if (!stop || !job) return [];
+    const finished = markIn(stop.timeline, "job-finished");
+    if (finished) {
+      const hookMs = (firstEvent(stop.timeline, "hook-ended") ?? stop.signal).at - stop.signal.at;
+      return canFeed(job) && mayWaitForTimer(stop, finished) ? [jobsFed(hookMs + graceMs / 2)] : [];
+    }
     const control = timelineOf(evidence, jobUndisturbed);
     if (!control) return [jobUndisturbed];
-    return needsTarget(step) && markIn(control, "job-finished") ? [jobsRecalled(idsOf(evidence))] : [];
+    return needsTarget(job.finished) && markIn(control, "job-finished") ? [jobsRecalled(idsOf(evidence))] : [];
   },
 
   judge(evidence) {
@@ -125,6 +164,14 @@ export const job: Rule<Cause> = {
     const [stop, began] = [stopIn(evidence, jobAtSignal), markIn(timeline, "job-began")];
     if (!stop || !began) return inconclusive(whyNotBegun(timeline));
     const finished = markIn(timeline, "job-finished");
-    return finished ? judgeFinished(stop, finished, job) : judgeUnfinished(evidence, stop, began, job);
+    if (!finished) return judgeUnfinished(evidence, stop, began, job);
+    const verdict = judgeFinished(stop, finished, job);
+    if (verdict.status !== "pass" || !mayWaitForTimer(stop, finished)) return verdict;
+    const fed = stopIn(evidence, jobsFed(0));
+    if (fed) return judgeFed(fed) ?? verdict;
+    const addId = "Put {{id}} in --job-began and --job-finished, and let a log line or a command show the end";
+    return finished.at < (firstEvent(timeline, "hook-ended")?.at ?? 0)
+      ? inconclusive(`The job was over before the pre_stop hook was. ${addId}.`)
+      : { ...verdict, untested: `jobs that it takes while it stops (${addId.replace("P", "p")})` };
   },
 };

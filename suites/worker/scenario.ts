@@ -5,6 +5,7 @@ import { deferred, within } from "../model/waiting.ts";
 import { checkStep } from "../traffic/steps.ts";
 
 const POLL_MS = 50;
+const SECOND_JOB_AFTER_MS = 400;
 /** Workers that poll their queue often do so every few seconds. */
 export const BEGIN_LIMIT_MS = 30_000;
 
@@ -32,7 +33,7 @@ class Sign {
   }
 
   #see(): void {
-    if (!this.isSeen) this.#stage.record({ type: "milestone", name: this.#name });
+    if (!this.isSeen) this.#stage.record({ type: "milestone", name: this.#name, text: this.#id });
     this.isSeen = true;
     this.#seen.resolve();
   }
@@ -78,6 +79,11 @@ async function beginJob(stage: Stage, job: Job): Promise<Sign | undefined> {
   return undefined;
 }
 
+/** Watches until the exit, and looks once more after it. */
+async function awaitEnd(finished: Sign, job: Job): Promise<void> {
+  if (!(await finished.watch(Infinity)) && !needsTarget(job.finished)) await finished.look();
+}
+
 /** A job is under way when the signal comes. Another copy of the worker could take it, or finish it. */
 export const jobAtSignal: Scenario = {
   id: "job",
@@ -90,10 +96,38 @@ export const jobAtSignal: Scenario = {
       // The first look tells a job that was over before the signal could matter.
       await finished.look();
       stage.record({ type: "milestone", name: "job-looked" });
-      await (needsTarget(job.finished) ? finished.watch(Infinity) : stage.over.then(() => finished.look()));
+      await awaitEnd(finished, job);
     };
   },
 };
+
+/** Whether several jobs can be told apart, and their ends seen once the target has gone. */
+export function canFeed({ began, finished }: Job): boolean {
+  return !needsTarget(finished) && [began, finished].every((step) => JSON.stringify(step).includes("{{id}}"));
+}
+
+/** Jobs keep coming, for `feedMs` after the stop begins, to a worker that may go on taking them until a timer ends it. */
+export function jobsFed(feedMs: number): Scenario {
+  return {
+    id: "jobs-fed",
+    exclusive: true,
+    async prepare(stage) {
+      const { job } = stage.settings;
+      const first = job && (await beginJob(stage, job));
+      if (!first) return undefined;
+      return async () => {
+        const until = performance.now() + feedMs;
+        // Two in turn, so that one is waiting whenever the other ends.
+        const feed = async (current: Sign | undefined): Promise<void> => {
+          if (current) await awaitEnd(current, job);
+          const next = !stage.isOver() && performance.now() < until && (await beginJob(stage, job));
+          if (next) await feed(next);
+        };
+        await Promise.all([feed(first), within(SECOND_JOB_AFTER_MS, stage.over).then(() => feed(undefined))]);
+      };
+    },
+  };
+}
 
 /** The same with no signal, to show that the end of a job can be seen at all. */
 export const jobUndisturbed: Scenario = {

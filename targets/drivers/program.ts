@@ -47,7 +47,7 @@ export function sendSignal(pid: number, name: string): void {
 
 export interface Invocation {
   readonly signal: AbortSignal;
-  readonly limitMs?: number;
+  readonly limitMs?: number | undefined;
   readonly cwd?: string | undefined;
   readonly env?: NodeJS.ProcessEnv;
 }

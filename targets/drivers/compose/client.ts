@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { RunError, UsageError } from "../../../suites/model/errors.ts";
 import type { Output, RunContext } from "../../../suites/model/surroundings.ts";
 import { listOf } from "../../../suites/model/words.ts";
@@ -8,6 +7,11 @@ import type { Project } from "./model.ts";
 
 /** They would pick other files or services, or remove what they take for orphans. */
 const UNWANTED = ["COMPOSE_FILE", "COMPOSE_PROFILES", "COMPOSE_REMOVE_ORPHANS", "COMPOSE_COMPATIBILITY"];
+
+const READ_LIMIT_MS = 30_000;
+/** Where Compose quotes a value that it could not parse, which is often a password with an odd character. */
+const QUOTED_VALUE =
+  /(unknown anchor|in variable name|unterminated quoted value|with another \$\.|invalid template:|cannot unmarshal !!\w+).*/s;
 
 /** The Compose program. Only it can read a Compose file as the user's own `up` would. */
 export class ComposeClient {
@@ -33,19 +37,24 @@ export class ComposeClient {
     this.#signal = signal;
   }
 
-  run(args: readonly string[]): Promise<Output> {
+  run(args: readonly string[], limitMs?: number): Promise<Output> {
     const program = this.isStandalone ? ["docker-compose"] : ["docker", "compose"];
-    return runProgram([...program, ...args], { signal: this.#signal, env: this.environment });
+    return runProgram([...program, ...args], { signal: this.#signal, env: this.environment, limitMs });
   }
 
   /** One service and those that it depends on, with every include, override and variable resolved. */
   async read(files: readonly string[], wanted: string | undefined): Promise<{ project: Project; service: string }> {
-    const missing = files.find((file) => !existsSync(file));
-    if (missing) throw new UsageError(`--compose finds no ${missing}.`);
     const config = (...args: string[]): Promise<Output> =>
-      this.run([...files.map((file) => `--file=${file}`), "--project-name=gskit", ...args]);
+      this.run([...files.map((file) => `--file=${file}`), "--project-name=gskit", ...args], READ_LIMIT_MS).catch(
+        (error) => {
+          this.#signal.throwIfAborted();
+          throw error instanceof RunError
+            ? new UsageError(`Compose took over ${READ_LIMIT_MS / 1000} s to read ${listOf(files)}.`)
+            : error;
+        },
+      );
     const refusal = ({ stderr }: Output): UsageError =>
-      new UsageError(`Compose cannot read ${listOf(files)}:`, lastLines(stderr));
+      new UsageError(`Compose cannot read ${listOf(files)}:`, lastLines(stderr.replace(QUOTED_VALUE, "$1 ***")));
 
     const output = wanted === undefined ? undefined : await config("config", "--format=json", wanted);
     if (wanted && output?.status === 0) return { project: JSON.parse(output.stdout), service: wanted };
@@ -55,7 +64,7 @@ export class ComposeClient {
     if (output && names.includes(wanted ?? "")) throw refusal(output);
     if (!wanted && names.length === 1) return this.read(files, names[0]);
     throw new UsageError(
-      `--service ${wanted ? `names "${wanted}", but` : "is needed, since"} ${listOf(files)} has ${listOf(names) || "none"}.`,
+      `--service ${wanted ? `names "${wanted}", but` : "is needed, since"} the project has ${listOf(names) || "no service"}.`,
     );
   }
 }

@@ -9,21 +9,23 @@ import { formatDuration, listOf } from "../../../suites/model/words.ts";
 import type { Attachment, Blueprint } from "../container/blueprint.ts";
 import { ask } from "../container/engine.ts";
 import { besideHome, type Reach } from "../container/reach.ts";
-import type { Resources } from "../container/resources.ts";
+import { type Resources, removeContainer } from "../container/resources.ts";
 import { ContainerDependency } from "../dependencies/dependency.ts";
 import { loadTestcontainers } from "../dependencies/library.ts";
 import { lastLines } from "../program.ts";
 import { ComposeClient } from "./client.ts";
 import { refuseExternal } from "./external.ts";
+import { refuseUnreadable } from "./limits.ts";
 import { escaped, type Project, type Service } from "./model.ts";
 import { networksOf, sandboxed } from "./sandbox.ts";
 import { possibleSecrets, rawSecrets } from "./secrets.ts";
 import { Storage } from "./storage.ts";
 import { blueprintFrom } from "./template.ts";
+import { withVariableContents } from "./variables.ts";
 
 const FILE = "compose.json";
 const CUT_OFF =
-  "The services of a Compose file are cut off from outside hosts and external networks. If the target needs one, add --allow-external.";
+  "gskit cuts Compose services off from outside hosts and external networks. Only if one of those is what it lacks, add --allow-external.";
 
 export interface ComposeOptions {
   readonly files: readonly string[];
@@ -93,7 +95,12 @@ class Copy {
     await writeFile(file, JSON.stringify(project));
     this.#resources.sweepAtTheEnd();
     const { status, stdout, stderr } = await this.#client.run([`--file=${file}`, `--project-name=${name}`, "create"]);
-    if (status !== 0) throw new RunError("Compose could not create the services:", lastLines(`${stdout}\n${stderr}`));
+    if (status !== 0) {
+      // With no BuildKit, a failed build leaves the container of its last step.
+      for (const [, id = ""] of `${stdout}${stderr}`.matchAll(/^ ---> Running in ([0-9a-f]{12})$/gm))
+        await removeContainer(engine.docker.getContainer(id));
+      throw new RunError("Compose could not create the services:", lastLines(`${stdout}\n${stderr}`));
+    }
     const filters = { label: [`com.docker.compose.project=${name}`] };
     const created = (await ask("list containers", engine.docker.listContainers({ all: true, filters }))) ?? [];
     const states = await Promise.all(
@@ -182,6 +189,7 @@ class Copy {
       this.#create(project),
       Object.keys(project.services).length > 1 && loadTestcontainers(resources.engine),
     ]);
+    if (!this.#options.allowExternal) context.caveat(CUT_OFF);
     await storage.fill(resources, (service) => created.get(service)?.Image ?? "", context);
 
     const conditions = Object.values(project.services).flatMap(({ depends_on = {} }) => Object.entries(depends_on));
@@ -215,13 +223,16 @@ export async function openProject(
 ): Promise<OpenProject> {
   const { files, allowExternal, reach } = options;
   context.onProgress({ type: "activity", key: "compose", text: `Preparing ${listOf(files)}` });
-  const client = await ComposeClient.find(resources.engine, context);
+  const [client] = await Promise.all([ComposeClient.find(resources.engine, context), ...files.map(refuseUnreadable)]);
   context.conceal(await rawSecrets([...files, join(dirname(files[0] ?? ""), ".env")]));
-  const { project, service } = await client.read(files, options.service).catch(async (error) => {
+  const { project: written, service } = await client.read(files, options.service).catch(async (error) => {
     const named = error instanceof UsageError ? (error.details.join("\n").match(/\/[^\s:"]+/g) ?? []) : [];
     context.conceal(await rawSecrets(named));
     throw error;
   });
+  const folder = await mkdtemp(join(tmpdir(), "gskit-"));
+  context.defer(() => rm(folder, { recursive: true, force: true }));
+  const project = await withVariableContents(written, service, files, client, folder);
   context.conceal(await possibleSecrets(project));
 
   const mode = project.services[service]?.network_mode ?? "";
@@ -235,10 +246,8 @@ export async function openProject(
       throw new UsageError(
         "On a remote engine, a Compose project cannot be both reached and cut off from outside hosts. Add --allow-external.",
       );
-    context.caveat(CUT_OFF);
   }
-  const folder = await mkdtemp(join(tmpdir(), "gskit-"));
-  context.defer(() => rm(folder, { recursive: true, force: true }));
+
   const opened = await new Copy(client, resources, context, options, folder).open(
     withImage(project, service, options.image),
     service,

@@ -95,6 +95,9 @@ async function sandboxService(
     networks: mapValues(networksOf(service), (network) => ({
       aliases: [...(network?.aliases ?? []), ...(container_name ? [container_name] : []), ...linkAliases],
     })),
+    // With nothing to forward to, a look-up of an outside name stays on the machine. Older engines never answer one.
+    ...(!allowExternal &&
+      Object.keys(networksOf(service)).length > 0 && { dns: ["127.0.0.1"], dns_opt: ["timeout:1", "attempts:1"] }),
     extra_hosts: extra_hosts.filter((entry) => allowExternal || !entry.endsWith("host-gateway")),
     volumes: await sandboxMounts(name, service, project, storage),
   };

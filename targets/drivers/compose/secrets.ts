@@ -4,8 +4,8 @@ import { type Content, literal, type Project, variablesOf } from "./model.ts";
 const LARGEST_SECRET = 1024 * 1024;
 
 /** The text of a secret or config that is not a file. */
-export function inlineContent({ content, environment }: Content): string | undefined {
-  return content === undefined ? environment && process.env[environment] : literal(content);
+export function inlineContent({ content }: Content): string | undefined {
+  return content === undefined ? undefined : literal(content);
 }
 
 /** Compose reports a file that is missing, and one that only the container can read cannot be masked. */

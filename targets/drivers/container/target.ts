@@ -130,7 +130,7 @@ export class ContainerTarget implements Target {
   async #signalAll(name: string): Promise<boolean> {
     const number = linuxSignalNumber(name);
     const output = await runInside(this.#container, `kill -${number} 1 && { kill -${number} -1; echo sent; }`);
-    if (output === undefined)
+    if (output === undefined && (await this.processes()).length > 1)
       this.#launch.context.note(
         "The platform signals every process, but the image has no shell to do that with. Only PID 1 was signalled.",
       );
@@ -138,7 +138,7 @@ export class ContainerTarget implements Target {
   }
 
   async signal(name: string): Promise<void> {
-    const toAll = this.#launch.signalsAll && name !== "SIGKILL" && this.#tree.length > 1;
+    const toAll = this.#launch.signalsAll && name !== "SIGKILL";
     if (!(toAll && (await this.#signalAll(name))))
       await ask(`send ${name}`, this.#container.kill({ signal: name }), NOT_RUNNING);
   }
@@ -147,9 +147,8 @@ export class ContainerTarget implements Target {
     return runCommand(this.#container, command, this.#launch.context.patienceMs);
   }
 
-  async isHealthy(): Promise<boolean> {
-    const output = await execute(this.#container, { Cmd: [...(this.#launch.healthCommand ?? [])] }, HEALTH_LIMIT_MS);
-    return output?.status === 0;
+  async checkHealth(): Promise<Output | undefined> {
+    return execute(this.#container, { Cmd: [...(this.#launch.healthCommand ?? [])] }, HEALTH_LIMIT_MS);
   }
 
   async processes(): Promise<readonly ProcessInfo[]> {

@@ -100,14 +100,16 @@ export class ContainerDependency implements Dependency {
     if (!this.#hasLogged) return `it has not logged "${readyLog}"`;
     if (!(await this.#isListening(state, waitedMs)))
       return `it does not listen on ${port ? `port ${port}` : "any port"}`;
-    return readyCommand && (await this.run(readyCommand)).status !== 0 ? `\`${readyCommand}\` fails` : undefined;
+    return readyCommand && (await this.run(readyCommand)).status !== 0
+      ? `\`${readyCommand}\` does not succeed`
+      : undefined;
   }
 
   async untilReady(): Promise<void> {
     const { signal, patienceMs, onProgress } = this.#context;
     const beganAt = performance.now();
     for (let lack = await this.#lacks(0); lack; lack = await this.#lacks(performance.now() - beganAt)) {
-      onProgress({ type: "activity", key: this.name, text: `${this.name}: ${lack}` });
+      onProgress({ type: "activity", key: this.name, text: `${this.name}: waiting, as ${lack} yet` });
       if (performance.now() - beganAt > patienceMs)
         throw new RunError(
           `The dependency ${this.name} was not ready within ${formatDuration(patienceMs)} (--ready-timeout): ${lack}.`,

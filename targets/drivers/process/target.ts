@@ -123,7 +123,7 @@ export class ProcessTarget implements Target {
     return this.#launch.run(command);
   }
 
-  async isHealthy(): Promise<boolean> {
+  async checkHealth(): Promise<never> {
     throw new RunError("A local process has no health check.");
   }
 
