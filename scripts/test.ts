@@ -56,6 +56,7 @@ findProgram("registry", "docker-registry", "docker-registry", "tests that pull a
 findProgram("ps", "ps", "procps", "tests of a local process tree");
 findProgram("openssl", "openssl", "openssl", "tests over TLS");
 findProgram("go", "go", "golang-go", "tests of the Go mistakes");
+findProgram("chromium", "chromium", "chromium", "tests of the HTML report");
 const enginePrefix = await findEngine();
 if (skipped.has("engine")) skipped.set("compose", "Compose tests: there is no Docker engine");
 else await prepareExamples(enginePrefix.length > 0 || isPrivateEngine);
