@@ -15,6 +15,12 @@ const WORDS: Readonly<Record<Spell["name"], string>> = {
 /** A few milliseconds in ten seconds would not be seen. */
 const LEAST_SHARE = 0.006;
 
+function wordFor(name: Spell["name"], { ending, listenerClosedAt }: StopMarks): string {
+  if (name === "margin" && ending === "unseen") return "not watched";
+  // Where nobody watched the listener, it may not have been draining at all.
+  return name === "drain" && listenerClosedAt === undefined ? "connections open" : WORDS[name];
+}
+
 function headline({ ending, beganAt, endedAt, graceEndsAt }: StopMarks): Markup {
   const [used, grace] = [formatDuration(endedAt - beganAt), formatDuration(graceEndsAt - beganAt)];
   if (ending === "killed") return html`<b class="fail">Killed</b> after all ${grace} of grace`;
@@ -31,7 +37,7 @@ export function budgetBar(stop: StopMarks, budget: readonly Spell[]): Markup {
   const percent = (index: number): number => (100 * edge(index)) / edge(spells.length);
   const keys = spells.map(
     ({ name, ms }) => html`<li><svg width="14" height="10" aria-hidden="true">${band(name, 0, 100, 10)}</svg>
-      ${name === "margin" && stop.ending === "unseen" ? "not watched" : WORDS[name]} <b>${formatDuration(ms)}</b></li>`,
+      ${wordFor(name, stop)} <b>${formatDuration(ms)}</b></li>`,
   );
   return html`<div class="budget">
     <p>${headline(stop)}</p>

@@ -128,6 +128,10 @@ describe.skipIf(lacks("chromium")).concurrent("the HTML report", () => {
     expect(await isOnScreen(page.locator(".row.evidence").last())).toBe(true);
     expect(await page.getByText("The fix of websocket/close-frame.").isVisible()).toBe(true);
 
+    const command = page.locator("[aria-current=true] .command");
+    await command.click();
+    expect(await page.evaluate(() => String(getSelection()).trim())).toBe("gskit test --only websocket/close-frame");
+
     await page.goBack();
     await expect.poll(evidence(page)).toEqual(IN_FLIGHT);
   });

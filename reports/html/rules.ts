@@ -18,6 +18,12 @@ function part(name: string, content: Content): Content {
   return content && html`<dt>${name}</dt><dd>${content}</dd>`;
 }
 
+/** Each word is a box, or a line would break between the dashes of a flag. */
+function commandLine(command: string): Markup {
+  const words = command.split(/( +)/).map((piece, index) => (index % 2 === 0 ? html`<span>${piece}</span>` : piece));
+  return html`<pre class="command">${words}</pre>`;
+}
+
 function seen(citations: readonly Citation[]): Content {
   const items = citations.map(
     ({ number, run, runFragment, event }) => html`<li><a class="step" href="#${runFragment}">
@@ -60,7 +66,7 @@ export function findingCard(finding: Finding, result: Result, fragments: Fragmen
     part("Likely cause", advice && prose(advice.cause)),
     part("Fix", advice && prose(advice.fix)),
     part("After that fix", afterFixOf(rule, fragments)),
-    part("Run it again", reproduce && html`<pre class="command">${reproduce}</pre>`),
+    part("Run it again", reproduce && commandLine(reproduce)),
   ].filter(Boolean);
   return html`<article class="card finding ${status}" id="${fragment}" aria-current="${String(isSelected)}"
     data-run="${citations.at(-1)?.runFragment}">

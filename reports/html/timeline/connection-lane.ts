@@ -12,7 +12,7 @@ const GLYPHS: Readonly<Partial<Record<Event["type"], Glyph>>> = {
 };
 
 function endingOf({ outcome, method, status, goodbye }: Exchange): [Ending, note: string] {
-  if (outcome === "abandoned") return ["abandoned", "left open"];
+  if (outcome === "abandoned") return ["abandoned", "gskit hung up"];
   if (outcome === "refused") return ["refused", "refused"];
   // A bare connection carries no request to lose.
   if (method === "") return ["closed", "closed"];

@@ -10,7 +10,7 @@ const GLYPHS: Readonly<Record<Glyph, readonly [meaning: string, shape: Markup]>>
   cut: ["cut by the server", markup`<path d="M-4-4L4 4M4-4L-4 4" stroke-width="2.6" stroke-linecap="round"/>`],
   refused: ["refused", markup`<circle r="2.8" fill="none" stroke-width="1.3"/>`],
   closed: ["closed", markup`<path d="M0-6V6" stroke-width="3"/>`],
-  abandoned: ["left open", markup`<path d="M0-4.5L5 0L0 4.5" fill="none" stroke-width="1.8"/>`],
+  abandoned: ["ended by gskit", markup`<path d="M0-4.5L5 0L0 4.5" fill="none" stroke-width="1.8"/>`],
   goodbye: ["told to leave", markup`<path d="M0-7L7 0L0 7L-7 0z" fill="none" stroke-width="1.5"/>`],
   step: ["progress", markup`<path d="M0-5V5" stroke-width="1.5"/>`],
   signal: ["signal", markup`<path d="M-5.5-5H5.5L0 5.5z" stroke="none"/>`],

@@ -114,8 +114,8 @@ export function drawRow(row: Row, scale: Scale, { rule, activeId }: Emphasis): M
     aria-setsize="${siblings}" aria-label="${spoken.filter(Boolean).join(", ")}"
     ${children && markup`aria-expanded="${String(isOpen)}"`} ${activeId && markup`id="${activeId}" aria-selected="true"`}>
     <span class="label" title="${shorten(label, 300)}"><span>${kind === "log" ? `log ${formatOffset(span[0])}` : label}</span>
-      ${amount && markup`<b>${amount}</b>`}</span>
-    <svg class="track" width="100%" height="28" aria-hidden="true">${trackOf(lane, scale)}${drawPins(pins, scale)}</svg>
+      ${amount && markup`<b>${amount}</b>`}${parent && kind !== "log" && markup`<small>#${position}</small>`}</span>
     <span class="note is-${lane.glyph ?? "mixed"}">${note}</span>
+    <svg class="track" width="100%" height="28" aria-hidden="true">${trackOf(lane, scale)}${drawPins(pins, scale)}</svg>
   </div>`;
 }
