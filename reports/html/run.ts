@@ -1,11 +1,11 @@
 import type { Run } from "../../suites/model/result.ts";
 import { count } from "../../suites/model/words.ts";
+import { budgetOf } from "../budget.ts";
 import { icon } from "./badge.ts";
 import { budgetBar } from "./budget-bar.ts";
 import type { Finding } from "./findings.ts";
 import { dataBlock, html } from "./html.ts";
 import type { Markup } from "./markup.ts";
-import { spellsOf } from "./spells.ts";
 import { drawAxis, drawGuides } from "./timeline/axis.ts";
 import { sheetOf } from "./timeline/lanes.ts";
 import { drawRow, rowsOf } from "./timeline/rows.ts";
@@ -48,7 +48,7 @@ export function runCard(run: Run, { number, fragment, findings, selected }: Plac
       <div class="zoom" role="group" aria-label="Zoom" hidden>${views}<button type="button" data-zoom="out"
         aria-label="Zoom out">−</button><button type="button" data-zoom="in" aria-label="Zoom in">+</button></div>
     </header>
-    ${run.stop && budgetBar(run.stop, spellsOf(run))}
+    ${run.stop && budgetBar(run.stop, budgetOf(run))}
     <div class="timeline" role="tree" tabindex="0" aria-label="Timeline of ${title}">
       <div class="axis" aria-hidden="true">${drawAxis(sheet, scale)}</div>
       <div class="lanes"><div class="window">

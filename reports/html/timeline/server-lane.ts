@@ -1,8 +1,8 @@
 import { type Event, eventsOf, firstEvent } from "../../../suites/model/events.ts";
 import type { Run } from "../../../suites/model/result.ts";
+import { budgetOf } from "../../budget.ts";
 import { describeEvent } from "../../event-text.ts";
 import { inert } from "../../look.ts";
-import { spellsOf } from "../spells.ts";
 import type { Clock } from "./clock.ts";
 import type { BandName, Flag, Glyph, Lane, Moment } from "./sheet.ts";
 
@@ -29,7 +29,7 @@ function bandsOf(run: Run, clock: Clock): NonNullable<Lane["bands"]> {
     ["boot", startedAt, readyAt],
     ["serving", readyAt, at],
   ];
-  for (const { name, ms } of spellsOf(run)) {
+  for (const { name, ms } of budgetOf(run)) {
     if (name !== "margin") bands.push([name, at, at + ms]);
     at += ms;
   }
