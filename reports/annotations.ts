@@ -2,6 +2,7 @@ import { titleOf } from "../suites/model/merged.ts";
 import { failsGate, type Result } from "../suites/model/result.ts";
 import { plainDiagnosis } from "./diagnosis.ts";
 import { inert } from "./look.ts";
+import { gaps } from "./phrases.ts";
 
 function annotation(level: "error" | "warning", title: string, lines: readonly string[]): string {
   const property = inert(title).replace(/[%:,]/g, encodeURIComponent);
@@ -16,6 +17,9 @@ export function renderAnnotations(results: readonly Result[]): string {
       const title = (what: string): string => `gskit ${what} (${titleOf(result)})`;
       return [
         ...(error ? [annotation("error", title("could not run"), [error.message, ...error.details])] : []),
+        ...(result.verdict !== "pass" && !error && rules.every(({ status }) => status === "skip")
+          ? [annotation("error", title("judged no rule"), [`Untested: ${gaps(result)}`])]
+          : []),
         ...stale.map((problem) => annotation("error", title("known failures"), [problem])),
         ...rules
           .filter(({ status }) => status !== "pass" && status !== "skip")

@@ -37,7 +37,10 @@ export function describeEvent(event: Event, run: Run): string {
     case "resumed":
       return "its dependencies are resumed";
     case "milestone":
-      return event.stream ? `log: ${event.text}` : event.name.replace("job-", "the job ").replace("sent", "is sent");
+      if (event.stream) return `log: ${event.text}`;
+      return event.name.startsWith("job-")
+        ? event.name.replace("job-", "the job ").replace("sent", "is sent")
+        : (event.text ?? event.name);
     case "frozen":
       return "the server is frozen, so that it cannot exit";
     case "request":

@@ -1,5 +1,6 @@
 import { titleOf } from "../suites/model/merged.ts";
 import { failsGate, type Result, type RuleResult } from "../suites/model/result.ts";
+import { campaignFacts } from "./campaign.ts";
 import { plainDiagnosis } from "./diagnosis.ts";
 import { inert } from "./look.ts";
 import { gaps, heading } from "./phrases.ts";
@@ -96,7 +97,12 @@ function suiteOf(result: Result, cases: readonly Case[]): string {
   });
   const remarks = result.error
     ? []
-    : [heading(result), ...result.notes, ...(gaps(result) ? [`Untested: ${gaps(result)}`] : [])];
+    : [
+        heading(result),
+        ...campaignFacts(result).map((fact) => fact.join(": ")),
+        ...result.notes,
+        ...(gaps(result) ? [`Untested: ${gaps(result)}`] : []),
+      ];
   const skipped = cases.filter(({ outcome }) => outcome === "skipped").length;
   const content = ["", ...lines, `    ${element("system-out", {}, escaped(remarks.map(inert).join("\n")))}`, "  "].join(
     "\n",

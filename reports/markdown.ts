@@ -1,6 +1,7 @@
 import { titleOf, verdictOf } from "../suites/model/merged.ts";
 import { failsGate, type Result, type RuleResult } from "../suites/model/result.ts";
 import { count } from "../suites/model/words.ts";
+import { campaignFacts } from "./campaign.ts";
 import { plainDiagnosis } from "./diagnosis.ts";
 import { inert } from "./look.ts";
 import { gaps, heading, tally } from "./phrases.ts";
@@ -47,6 +48,7 @@ function sectionOf(result: Result): string[] {
     `**${escapeMarkdown(heading(result))}**`,
     `${escapeMarkdown(tally(result))}.`,
     ...ruleTable(rules.filter((rule) => !quiet.includes(rule))),
+    ...campaignFacts(result).map(([title, text]) => `**${title}:** ${escapeMarkdown(text)}`),
     ...stale.map((problem) => `❌ ${escapeMarkdown(problem)}`),
     ...rules.flatMap((rule) =>
       // Inside HTML, Markdown's escapes mean nothing.
@@ -66,7 +68,9 @@ function sectionOf(result: Result): string[] {
 
 /** For a pull request or a job summary. Of many targets, those that need attention come first. */
 export function renderMarkdown(results: readonly Result[]): string {
-  const blocks = [`## gskit: ${MARKS[verdictOf(results)]}`];
+  const blocks = [
+    `## gskit: ${verdictOf(results) !== "fail" && results.some(({ error }) => error) ? "❗ could not run" : MARKS[verdictOf(results)]}`,
+  ];
   const ordered = ["fail", "inconclusive", "pass"].flatMap((wanted) =>
     results.filter(({ verdict }) => verdict === wanted),
   );
@@ -74,7 +78,7 @@ export function renderMarkdown(results: readonly Result[]): string {
     const rows = ordered
       .slice(0, 200)
       .map((result) => [
-        MARKS[result.verdict],
+        result.error ? "❗ error" : MARKS[result.verdict],
         escapeMarkdown(titleOf(result)),
         result.error ? "could not run" : escapeMarkdown(tally(result)),
       ]);

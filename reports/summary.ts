@@ -1,6 +1,7 @@
 import { titleOf, verdictOf } from "../suites/model/merged.ts";
 import type { Result, RuleResult, Status } from "../suites/model/result.ts";
 import { count } from "../suites/model/words.ts";
+import { campaignFacts } from "./campaign.ts";
 import { renderDiagnosis } from "./diagnosis.ts";
 import { labelled, paletteOf } from "./layout.ts";
 import { inert, type Look } from "./look.ts";
@@ -91,6 +92,8 @@ export function renderSummary(result: Result, look: Look): string {
     ...ruleLines(rules, look),
     ...rules.flatMap((rule) => renderDiagnosis(rule, result, look)),
     "",
+    ...campaignFacts(result).map(([title, text]) => labelled(paletteOf(look).dim(title.padEnd(11)), text, look)),
+    ...(result.chaos ? [""] : []),
     ...notes.map((note) => labelled("Note: ", note, look)),
     ...stale.map((problem) => labelled(`${paletteOf(look).red("FAIL")}  `, problem, look)),
     verdictLine(result, look),

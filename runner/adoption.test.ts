@@ -30,8 +30,20 @@ test.for([
   ["fail", { known: { expires: "2027-03-01" } }, "warn", "pass"],
   ["fail", { known: { expires: "2027-02-28" } }, "fail", "expired on 2027-02-28"],
   ["pass", { known: {} }, "pass", "now passes"],
-  ["warn", { known: {} }, "warn", "now only a warning"],
+  ["warn", { known: {} }, "warn", "pass"],
   ["pass", { known: { rule: "exit/statos" } }, "pass", "names no rule. Did you mean exit/status?"],
 ])("%s with %j is %s, and the gate says %s", ([status, allowances, after, outcome]) => {
   expect(gate(status, allowances)).toEqual([after, expect.stringContaining(outcome)]);
+});
+
+test("a required rule does not pass by hiding behind an excused failure", () => {
+  const judged = [
+    { id: "http/in-flight", status: "fail", summary: "" },
+    { id: "sse/end", status: "skip", summary: "", blockedBy: "http/in-flight" },
+  ];
+  const allowances = { levels: new Map([["http/in-flight", "warn"]]), knownFailures: [], strict: false, today: "" };
+  expect(overallVerdict(adopt(judged, allowances).rules, false)).toBe("pass");
+  expect(overallVerdict(adopt(judged, { ...allowances, required: new Set(["sse/end"]) }).rules, false)).toBe(
+    "inconclusive",
+  );
 });

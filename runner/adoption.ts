@@ -5,8 +5,11 @@ import { type Level, suggest } from "./options/values.ts";
 
 export interface Allowances extends Pick<Options, "knownFailures" | "strict"> {
   readonly levels: ReadonlyMap<string, Level>;
+  readonly required?: ReadonlySet<string>;
   /** YYYY-MM-DD, in UTC. */
   readonly today: string;
+  /** False for chaos, which may simply not have met a failure. */
+  readonly isExhaustive?: boolean;
 }
 
 export interface Adopted {
@@ -26,9 +29,11 @@ function atLevel(rule: RuleResult, level: Level | undefined): RuleResult {
 function whyStale(
   { rule: id = "", expires }: Options["knownFailures"][number],
   rules: readonly RuleResult[],
-  { today, strict }: Allowances,
+  { today, isExhaustive = true }: Allowances,
 ): string[] {
   const rule = rules.find((each) => each.id === id);
+  if (!rule && rules.some((each) => each.id.startsWith(`${id}/`)))
+    return [`The known failure ${id} names a subject. Name one rule of it.`];
   if (!rule)
     return [
       `The known failure ${id} names no rule.${suggest(
@@ -37,14 +42,8 @@ function whyStale(
       )}`,
     ];
   if (expires && expires < today) return [`The known failure ${id} expired on ${expires}. Fix it, or set a new date.`];
-  // A rule that was skipped or inconclusive may well fail still.
-  const isMended =
-    (rule.status === "pass" || rule.status === "warn") && rule.judged !== "fail" && !failsGate(rule, strict);
-  return isMended
-    ? [
-        `The known failure ${id} ${rule.status === "pass" ? "now passes" : "is now only a warning"}. Take it off the list.`,
-      ]
-    : [];
+  // A warning fails under --strict, and a rule that was skipped or inconclusive may well fail still.
+  return rule.status === "pass" && isExhaustive ? [`The known failure ${id} now passes. Take it off the list.`] : [];
 }
 
 function excused(rule: RuleResult, { knownFailures, today, strict }: Allowances): RuleResult {
@@ -64,7 +63,16 @@ function excused(rule: RuleResult, { knownFailures, today, strict }: Allowances)
 /** Applies the levels and known failures with which a service that fails today adopts the gate. */
 export function adopt(judged: readonly RuleResult[], allowances: Allowances): Adopted {
   const levelled = judged.map((rule) => atLevel(rule, allowances.levels.get(rule.id)));
-  const rules = levelled.map((rule) => excused(rule, allowances));
+  const allowed = levelled.map((rule) => excused(rule, allowances));
+  const rules = allowed.map((rule): RuleResult => {
+    const isHidden =
+      rule.blockedBy &&
+      allowances.required?.has(rule.id) &&
+      !allowed.some(({ id, status }) => id === rule.blockedBy && status === "fail");
+    return isHidden
+      ? { ...rule, status: "inconclusive", summary: `Required, but it cannot be judged while ${rule.blockedBy} fails.` }
+      : rule;
+  });
   const untested = rules.flatMap(({ id, status }) => {
     const behind = rules.filter(({ blockedBy }) => blockedBy === id).length;
     return behind > 0 && status !== "fail" ? [`${count(behind, "rule")} that ${id} blocks while it fails`] : [];

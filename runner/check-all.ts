@@ -1,10 +1,12 @@
 import { RunError } from "../suites/model/errors.ts";
 import { profiles } from "../suites/model/profiles.ts";
 import type { Result } from "../suites/model/result.ts";
-import { checkOne } from "./check.ts";
+
 import type { Watchers } from "./context.ts";
 import { isLocal } from "./options/contradictions.ts";
 import type { Prepared } from "./prepared.ts";
+
+export type Tester = (target: Prepared, watchers: Watchers) => Promise<Result>;
 
 function couldNotRun(
   { source, options, secrets }: Prepared,
@@ -29,7 +31,7 @@ function couldNotRun(
       secondSignal: options.secondSignal ?? secondSignal,
       dependencies: [],
     },
-    ...(options.shard && { shard: options.shard }),
+    ...(options.shard && { shard: { ...options.shard, targets: source.peers } }),
     rules: [],
     found: [],
     untested: [],
@@ -41,6 +43,7 @@ function couldNotRun(
 
 /** Tests targets in turn, since each uses all of the machine. One that cannot run does not stop the others. */
 export async function checkAll(
+  tester: Tester,
   targets: readonly Prepared[],
   { signal, onProgress }: Watchers,
   onResult: (result: Result) => void = () => {},
@@ -49,7 +52,7 @@ export async function checkAll(
   for (const target of targets) {
     const prefix = targets.length > 1 ? `${target.source.id}: ` : "";
     const beganAt = performance.now();
-    const result = await checkOne(target, {
+    const result = await tester(target, {
       signal,
       onProgress: (progress) => onProgress({ ...progress, key: prefix + progress.key, text: prefix + progress.text }),
     }).catch((error) => {
@@ -58,6 +61,7 @@ export async function checkAll(
     });
     results.push(result);
     onResult(result);
+    if (result.chaos?.interrupted) break;
   }
   return results;
 }

@@ -3,12 +3,12 @@ import { profiles } from "../suites/model/profiles.ts";
 import type { Result, RuleResult } from "../suites/model/result.ts";
 import type { Verdict } from "../suites/model/rule.ts";
 import { marksOf } from "../suites/traffic/marks.ts";
-import { adopt } from "./adoption.ts";
+import { conclude } from "./conclude.ts";
 import type { Context, Watchers } from "./context.ts";
-import { gapsOf, hookNotes, killNotes, mayWantOutside, readinessNotes } from "./notes.ts";
+import { hookNotes, killNotes, readinessNotes } from "./notes.ts";
 import { reproduceCommand } from "./options/reproduce.ts";
 import { rulesInPlay } from "./plan.ts";
-import { applySelection, overallVerdict, whyNotApplicable } from "./policy.ts";
+import { applySelection, whyNotApplicable } from "./policy.ts";
 import { type Prepared, withTarget } from "./prepared.ts";
 import { type Judged, proveFix } from "./prove-fix.ts";
 import { combine } from "./repeat.ts";
@@ -16,12 +16,9 @@ import { recordAndJudge } from "./rounds.ts";
 import { ruleResult } from "./rule-result.ts";
 import { Scheduler, type SchedulerOptions } from "./scheduler.ts";
 
-async function run(
-  { source, options, selection, secrets }: Prepared,
-  scheduling: SchedulerOptions,
-  context: Context,
-): Promise<Result> {
-  const { driver, settings, origin } = scheduling;
+async function run(prepared: Prepared, scheduling: SchedulerOptions, context: Context): Promise<Result> {
+  const { source, options, selection, secrets } = prepared;
+  const { settings } = scheduling;
   const { redact } = secrets;
   const scheduler = new Scheduler(scheduling);
   const reasons = new Map(
@@ -50,51 +47,23 @@ async function run(
       reproduceCommand(source, rule.id, selection.required.has(rule.id), redact),
     );
   const afterFix = proof && { summary: redact(proof.summary), rules: proof.verdicts.map(resultOf) };
-  const { knownFailures, strict, shard } = options;
-  const adopted = adopt(
-    verdicts.map((each) => ({ ...resultOf(each), ...(afterFix && each.tree && { afterFix }) })),
-    {
-      knownFailures: knownFailures.map((entry) => ({ ...entry, reason: redact(entry.reason ?? "") })),
-      strict,
-      levels: selection.levels,
-      today: new Date().toISOString().slice(0, 10),
-    },
-  );
   const isSpotless = verdicts.every(({ status }) => status === "pass" || status === "skip");
-  const { stopSignal, receivers, graceMs, routingLagMs, secondSignal, dependencies } = settings;
-  return {
-    schemaVersion: 1,
-    verdict: adopted.stale.length > 0 ? "fail" : overallVerdict(adopted.rules, strict),
-    target: {
-      ...driver.info,
-      name: redact(driver.info.name),
-      ...(source.id !== undefined && { id: source.id }),
-      ...{ profile: options.profile, stopSignal, receivers, graceMs, routingLagMs, secondSignal, dependencies },
-    },
-    ...(strict && { strict }),
-    ...(shard && { shard }),
-    rules: adopted.rules,
-    ...(knownFailures.length > 0 && { stale: adopted.stale }),
+  return conclude(prepared, scheduling, context, {
+    judged: verdicts.map((each) => ({ ...resultOf(each), ...(afterFix && each.tree && { afterFix }) })),
     found: verdicts.flatMap(({ found }) => found ?? []),
-    untested: [
-      ...verdicts.flatMap(({ untested }) => untested ?? []),
-      ...adopted.untested,
-      ...gapsOf(driver.info, settings, options.port === "none"),
-    ],
+    untested: verdicts.flatMap(({ untested }) => untested ?? []),
     notes: [
       ...readinessNotes(timelines, settings),
       ...hookNotes(timelines),
       ...scheduler.notes,
-      ...context.notes,
       ...(isSpotless ? killNotes(timelines, settings) : []),
-      ...(mayWantOutside(adopted.rules, timelines) ? context.caveats : []),
-    ].map(redact),
-    durationMs: Math.round(performance.now() - origin),
+    ],
     runs: timelines.map((timeline) => {
-      const stop = marksOf(timeline, graceMs);
+      const stop = marksOf(timeline, settings.graceMs);
       return { scenario: timeline.scenarios.join("+"), ...(stop && { stop }), events: timeline.events };
     }),
-  };
+    isExhaustive: true,
+  });
 }
 
 /** Tests one target: record, judge, and gather the result. */

@@ -73,7 +73,7 @@ const NETWORK_TROUBLE =
   /ENOTFOUND|EAI_AGAIN|UNREACH|ETIMEDOUT|no route|resol(ve|ution)|unknown ?host|no such host|lookup|timed? ?out|connect/i;
 
 /** Whether being cut off from outside hosts could be why it did not pass. A shutdown may wait for one in silence. */
-export function mayWantOutside(rules: readonly RuleResult[], timelines: readonly Timeline[]): boolean {
+export function mayWantOutside(rules: readonly RuleResult[], timelines: readonly Pick<Timeline, "events">[]): boolean {
   const troubled = rules.filter(({ status }) => status === "fail" || status === "inconclusive");
   const complains = timelines.some((timeline) =>
     eventsOf(timeline, "log").some(

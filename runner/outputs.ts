@@ -1,4 +1,15 @@
-import { accessSync, closeSync, constants, existsSync, openSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  accessSync,
+  closeSync,
+  constants,
+  existsSync,
+  lstatSync,
+  openSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, resolve } from "node:path";
 import { type Format, formatNames, formats } from "../reports/formats.ts";
 import { messageOf, UsageError } from "../suites/model/errors.ts";
@@ -31,6 +42,8 @@ function wanted(outputs: Outputs): [Format, string][] {
 
 /** Refuses, before anything is started, reports that could not be written or would overwrite each other or one of `inputs`. */
 export function checkOutputs(outputs: Outputs, inputs: readonly string[] = []): void {
+  const empty = formatNames.find((format) => outputs[format]?.trim() === "");
+  if (empty) throw new UsageError(`--${empty} needs a value.`);
   const taken = new Map(inputs.map((file) => [resolve(file), "is read from"]));
   for (const [format, file] of wanted(outputs)) {
     const place = file === STANDARD_OUTPUT ? "standard output" : resolve(file);
@@ -40,6 +53,12 @@ export function checkOutputs(outputs: Outputs, inputs: readonly string[] = []): 
     taken.set(place, `--${format} writes to`);
     if (file !== STANDARD_OUTPUT) requireWritable(format, file);
   }
+}
+
+/** An earlier run's pass must not be taken for that of a run that is cut short. */
+export function clearOutputs(outputs: Outputs): void {
+  for (const [, file] of wanted(outputs))
+    if (file !== STANDARD_OUTPUT && lstatSync(file, { throwIfNoEntry: false })?.isFile()) truncateSync(file);
 }
 
 export function usesStandardOutput(outputs: Outputs): boolean {

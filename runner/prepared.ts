@@ -50,7 +50,7 @@ export async function prepareRun(typed: GivenOptions): Promise<{ targets: Prepar
   try {
     checkOutputs(options, [
       ...USUAL_FILES,
-      ...targets.flatMap((each) => each.options.compose),
+      ...targets.flatMap((each) => [...each.options.compose, ...(each.options.command ?? [])]),
       ...(options.config ? [options.config] : []),
     ]);
   } catch (error) {

@@ -40,6 +40,7 @@ function bypassWrapper(target: Target, serverDepth: number): Target {
     processes: () => target.processes(),
     signalInside: async () => false,
     run: (command) => target.run(command),
+    setFrozen: (isFrozen) => target.setFrozen(isFrozen),
     checkHealth: () => target.checkHealth(),
     dispose: () => target.dispose(),
     async signal(name): Promise<void> {
@@ -58,6 +59,7 @@ function bypassWrapper(target: Target, serverDepth: number): Target {
 function bypassing(driver: Driver, serverDepth: number): Driver {
   return {
     info: driver.info,
+    can: driver.can,
     stopSignal: driver.stopSignal,
     signalNumber: (name) => driver.signalNumber(name),
     runTask: (command) => driver.runTask(command),

@@ -3,7 +3,7 @@ import type { EventRef, RuleResult } from "../suites/model/result.ts";
 import type { Rule } from "../suites/model/rule.ts";
 import type { Combined } from "./repeat.ts";
 
-function locate(events: readonly Event[], timelines: readonly Timeline[]): EventRef[] {
+function locate(events: readonly Event[], timelines: readonly Pick<Timeline, "events">[]): EventRef[] {
   const wanted = new Set(events);
   return timelines.flatMap((timeline, run) =>
     timeline.events.flatMap((each, event) => (wanted.has(each) ? [{ run, event }] : [])),
@@ -14,7 +14,7 @@ function locate(events: readonly Event[], timelines: readonly Timeline[]): Event
 export function ruleResult(
   rule: Rule,
   verdict: Combined,
-  timelines: readonly Timeline[],
+  timelines: readonly Pick<Timeline, "events">[],
   reproduce: string,
 ): RuleResult {
   const { status, summary, blockedBy, cause, evidence, tree, untested, rate } = verdict;

@@ -4,6 +4,7 @@ import { type ResultFile, titleOf, unmerge } from "../suites/model/merged.ts";
 import type { Result } from "../suites/model/result.ts";
 import { listOf } from "../suites/model/words.ts";
 import { readText } from "./options/files.ts";
+import { overallVerdict } from "./policy.ts";
 
 const LARGEST_MIB = 256;
 
@@ -39,35 +40,36 @@ function readResults(file: string): Result[] {
 
 /** A shard that never reported may be the one that failed, so its absence must not read as a pass. */
 function withMissingShards(results: readonly Result[]): readonly Result[] {
-  const [first] = results;
-  const sizes = new Set(results.flatMap(({ shard }) => shard?.of ?? []));
-  if (sizes.size > 1)
-    throw new UsageError(`These results come from different runs, of ${listOf([...sizes].map(String))} shards.`);
-  const [of = 0] = sizes;
-  const missing = Array.from({ length: Math.min(of, 9999) }, (_, index) => index + 1).filter(
-    (index) => !results.some(({ shard }) => shard?.index === index),
-  );
-  const standIn = (index: number): Result[] =>
-    first
-      ? [
-          {
-            schemaVersion: 1,
-            verdict: "inconclusive",
-            error: { message: `No result was given for shard ${index}/${of}.`, details: [] },
-            target: { ...first.target, id: `shard ${index}/${of}`, name: "", dependencies: [] },
-            ...{ rules: [], found: [], untested: [], notes: [], durationMs: 0, runs: [] },
-          },
-        ]
-      : [];
-  return [...results, ...missing.flatMap(standIn)];
+  const sharded = results.filter(({ shard }) => shard);
+  const [first] = sharded;
+  if (!first?.shard) return results;
+  const { of, targets } = first.shard;
+  if (sharded.some(({ shard }) => shard?.of !== of || String(shard.targets) !== String(targets)))
+    throw new UsageError(
+      "These shards come from different runs: they disagree on the targets, or on how many shards there are.",
+    );
+  const titles = sharded.map(titleOf);
+  const twice = titles.find((title, index) => titles.indexOf(title) !== index);
+  if (twice) throw new UsageError(`The target ${twice} is in two of these results. Give each shard once.`);
+  const standIn = (id: string, position: number): Result => ({
+    schemaVersion: 1,
+    verdict: "inconclusive",
+    missing: true,
+    error: { message: `No result was given for shard ${(position % of) + 1}/${of}.`, details: [] },
+    target: { ...first.target, id, name: id, dependencies: [] },
+    ...{ rules: [], found: [], untested: [], notes: [], durationMs: 0, runs: [] },
+  });
+  return [...results, ...targets.map(standIn).filter(({ target }) => !titles.includes(target.name))];
 }
 
 /** The results in some files that --json wrote. */
 export function readSaved(files: readonly string[]): readonly Result[] {
-  const results = [...new Set(files)].flatMap(readResults);
-  const sharded = results.filter(({ shard }) => shard).map(titleOf);
-  const twice = sharded.find((title, index) => sharded.indexOf(title) !== index);
-  if (twice) throw new UsageError(`The target ${twice} is in two of these results. Give each shard once.`);
+  const results = [...new Set(files)].flatMap(readResults).filter(({ missing }) => !missing);
+  const untrue = results.find(
+    ({ verdict, rules, strict = false, stale = [] }) =>
+      verdict === "pass" && (stale.length > 0 || overallVerdict(rules, strict) !== "pass"),
+  );
+  if (untrue) throw new UsageError(`The result for ${titleOf(untrue)} says that it passed, and its rules do not.`);
   if (results.length === 0) throw new UsageError(`${listOf(files)} holds no target.`);
   return withMissingShards(results);
 }

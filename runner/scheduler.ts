@@ -58,6 +58,13 @@ export class Scheduler {
     return settled.flatMap((each) => (each.status === "fulfilled" ? [each.value] : []));
   }
 
+  /** One start whose timeline the scheduler does not keep, since a campaign has too many. */
+  async runAndForget(scenario: Scenario): Promise<Timeline> {
+    const [timeline] = (await this.run([[scenario]])) as [Timeline];
+    this.timelines.splice(this.timelines.indexOf(timeline), 1);
+    return timeline;
+  }
+
   async #runWithRetry(scenarios: readonly Scenario[]): Promise<Timeline> {
     const isExclusive = scenarios.some(({ exclusive }) => exclusive);
     const timeline = await this.#slots.use(async () => {

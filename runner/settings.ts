@@ -109,6 +109,7 @@ export function settingsFor(
       sse,
       mcp,
       uses,
+      load: options.load,
       grpc,
       body,
       grpcPayload,

@@ -9,7 +9,11 @@ function schemaOf(path: string, type: string): object {
   return createGenerator({ path, type, additionalProperties: true, skipTypeCheck: true }).createSchema(type);
 }
 
-const schemas = { config: configSchema(), result: schemaOf("suites/model/merged.ts", "ResultFile") };
+const schemas = {
+  config: configSchema(),
+  result: schemaOf("suites/model/merged.ts", "ResultFile"),
+  replay: schemaOf("suites/model/chaos.ts", "Replay"),
+};
 for (const [name, schema] of Object.entries(schemas))
   writeFileSync(`docs/schemas/${name}.json`, `${JSON.stringify(schema, undefined, 2)}\n`);
 writeFileSync("runner/api/options.ts", optionTypes());

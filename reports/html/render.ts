@@ -8,6 +8,7 @@ import { html } from "./html.ts";
 import type { Markup } from "./markup.ts";
 import script from "./page/main.ts?bundle";
 import { renderPage } from "./shell.ts";
+import plotStyle from "./styles/plot.css?bundle";
 import reportStyle from "./styles/report.css?bundle";
 import timelineStyle from "./styles/timeline.css?bundle";
 import { targetSection } from "./target.ts";
@@ -45,7 +46,7 @@ export function renderHtml(results: readonly Result[]): string {
     title: `${verdictOf(results).toUpperCase()} · ${only ? titleOf(only) : count(results.length, "target")} · gskit`,
     body: html`${DEFINITIONS}${!only && overview(entries)}
       ${entries.map(({ result, fragments }) => targetSection(result, fragments, only !== undefined))}`,
-    styles: [reportStyle, timelineStyle],
+    styles: [reportStyle, timelineStyle, plotStyle],
     script,
   });
 }

@@ -7,6 +7,7 @@ import { type Finding, findingsOf, needsAttention } from "./findings.ts";
 import type { Fragments } from "./fragments.ts";
 import { html } from "./html.ts";
 import type { Content, Markup } from "./markup.ts";
+import { campaignCard } from "./plot.ts";
 import { findingCard, quietRules } from "./rules.ts";
 import { runCard } from "./run.ts";
 import { LEGEND } from "./timeline/glyphs.ts";
@@ -27,9 +28,16 @@ function coverage(result: Result): Content {
 }
 
 /** Those that hold evidence come first, so that the first failure stands beside its timeline. */
-function timelines({ runs }: Result, fragments: Fragments, findings: readonly Finding[], selected?: string): Content {
+function timelines(
+  { runs, chaos }: Result,
+  fragments: Fragments,
+  findings: readonly Finding[],
+  selected?: string,
+): Content {
   const cited = findings.flatMap(({ citations }) => citations.map(({ run }) => runs.indexOf(run)).reverse());
-  const cards = [...new Set([...cited, ...runs.keys()])].map((index) => {
+  // A campaign keeps the connections of only a few of its runs.
+  const whole = [...runs.keys()].filter((index) => !chaos || runs[index]?.events.some((event) => "exchange" in event));
+  const cards = [...new Set([...cited, ...whole])].map((index) => {
     const run = runs[index];
     return run && runCard(run, { number: index + 1, fragment: fragments.runs[index] ?? "", findings, selected });
   });
@@ -77,6 +85,7 @@ export function targetSection(result: Result, fragments: Fragments, isAlone: boo
   const score = html`<div class="score"><div aria-hidden="true">${marks}</div><p>${tally(result)}</p></div>`;
   return html`<section class="target" id="${fragments.target}">
     ${verdictBanner(verdict, html`<div>${summary}</div>${score}`)}
+    ${campaignCard(result)}
     ${columns(result, fragments)}
   </section>`;
 }

@@ -185,6 +185,24 @@ export interface Options {
         readonly expires?: string | undefined;
       }[]
     | undefined;
+  /** N: fixes the plans (default: a new one) */
+  readonly seed?: number | string | undefined;
+  /** N: how many stops (default: 30, or 10 for a replay) */
+  readonly runs?: number | string | undefined;
+  /** TIME: begin no more stops after this long */
+  readonly duration?: string | undefined;
+  /** ROUTE: a quick route for the load (default: --uses, or /) */
+  readonly load?: string | undefined;
+  /** N: the most clients in one stop (default: 32) */
+  readonly connections?: number | string | undefined;
+  /** N: the most quick requests a second in one stop (default: 300) */
+  readonly rate?: number | string | undefined;
+  /** also signal it before it is ready */
+  readonly duringStartup?: boolean | undefined;
+  /** FILE: where a failing plan goes (default: gskit-replay-SEED.json) */
+  readonly save?: string | undefined;
+  /** FILE: play a saved plan again */
+  readonly replay?: string | undefined;
   /** FILE: the result as JSON */
   readonly json?: string | undefined;
   /** FILE: JUnit XML, for Jenkins or GitLab */

@@ -1,7 +1,8 @@
 import type { Result } from "../../suites/model/result.ts";
-import { checkAll } from "../check-all.ts";
+import { checkOne } from "../check.ts";
+import { checkAll, type Tester } from "../check-all.ts";
 import type { Watchers } from "../context.ts";
-import { type Outputs, writeOutputs } from "../outputs.ts";
+import { clearOutputs, type Outputs, writeOutputs } from "../outputs.ts";
 import type { Prepared } from "../prepared.ts";
 import type { CheckOptions } from "./check-options.ts";
 import type { Options } from "./options.ts";
@@ -28,9 +29,11 @@ export async function runPrepared(
   targets: readonly Prepared[],
   outputs: Outputs,
   watchers: Watchers,
+  tester: Tester = checkOne,
 ): Promise<Result[]> {
   watchers.signal.throwIfAborted();
-  const results = await checkAll(targets, watchers);
+  clearOutputs(outputs);
+  const results = await checkAll(tester, targets, watchers);
   await writeOrWarn(outputs, results);
   return results;
 }

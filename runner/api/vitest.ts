@@ -35,8 +35,11 @@ function declareTarget(target: Prepared, watchers: Watchers, results: Result[], 
   }, NO_TIMEOUT);
 
   for (const { id } of rules.filter((rule) => target.selection.selected.has(rule.id))) {
-    test(id, async ({ skip, annotate }) => {
+    test(id, async ({ skip, annotate, task }) => {
       const rule = result.rules.find((each) => each.id === id);
+      const blocker = result.rules.find((each) => each.id === rule?.blockedBy && each.status === "fail");
+      if (blocker && task.suite?.tasks.some(({ name, mode }) => name === blocker.id && mode === "skip"))
+        fail(`Inconclusive: it cannot be judged while ${blocker.id} fails, and that test is filtered out.`);
       if (!rule || rule.status === "skip") return skip(inert(rule?.summary ?? ""));
       const text = plainDiagnosis(rule, result);
       const context = [heading(result), ...result.notes].map(inert).join("\n");

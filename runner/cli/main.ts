@@ -46,6 +46,7 @@ const program = buildProgram(
     test: async (options) => exit(await (await import("./test-command.ts")).runTest(options)),
     init: async (options) => (await import("./init-command.ts")).runInit(options).then(() => exit(0)),
     report: async (files, outputs) => exit(await (await import("./report-command.ts")).runReport(files, outputs)),
+    chaos: async (options) => exit(await (await import("./chaos-command.ts")).runChaos(options)),
     explain: async (rule) => (await import("./explain-command.ts")).runExplain(rule),
   },
   args,

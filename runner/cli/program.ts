@@ -2,7 +2,7 @@ import { Command, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import type { Options as TypedOptions } from "../api/options.ts";
 import { flagOf, type OptionSpec } from "../options/spec.ts";
-import { optionEntries } from "../options/table.ts";
+import { CHAOS, optionEntries, REPORTS } from "../options/table.ts";
 
 const EXAMPLES = `
 Examples:
@@ -12,6 +12,7 @@ Examples:
   gskit test --compose compose.yaml --service api --uses /orders
   gskit test --image myapp --profile kubernetes
   gskit test --port 3000 -- node server.js
+  gskit chaos --image myapp --slow /report --runs 100
   gskit init --image myapp
   gskit explain http/in-flight
 
@@ -30,6 +31,7 @@ function addTargetCommand(
   command: Command,
   args: readonly string[],
   act: (options: TypedOptions) => Promise<void>,
+  takes: (key: string, spec: OptionSpec) => boolean = (_, { group }) => group !== CHAOS,
 ): void {
   command.argument("[command...]").action((words: string[], options: TypedOptions) => {
     const afterDashes = args.includes("--") ? args.length - args.indexOf("--") - 1 : 0;
@@ -40,7 +42,7 @@ function addTargetCommand(
     return act({ ...options, command: words });
   });
   for (const [key, spec] of optionEntries) {
-    if (spec.scope === "file") continue;
+    if (spec.scope === "file" || !takes(key, spec)) continue;
     command.addOption(optionFor(key, spec));
     // So that a flag can undo a switch in the file.
     if (!spec.value) command.addOption(new Option(flagOf(key).replace("--", "--no-")).hideHelp());
@@ -49,6 +51,7 @@ function addTargetCommand(
 
 export interface Actions {
   init(options: TypedOptions): Promise<void>;
+  chaos(options: TypedOptions): Promise<void>;
   report(files: string[], outputs: TypedOptions): Promise<void>;
   test(options: TypedOptions): Promise<void>;
   explain(rule: string | undefined): Promise<void>;
@@ -71,6 +74,15 @@ export function buildProgram(actions: Actions, args: readonly string[]): Command
     );
   addTargetCommand(test, args, actions.test);
 
+  const chaos = program
+    .command("chaos")
+    .summary("stop it again and again under traffic, to find races")
+    .description(
+      "Stop a target again and again under live traffic, in ways drawn from a seed, and account for every request.",
+    )
+    .usage("--image IMAGE [--seed N] [--runs N] [--replay FILE] [options]");
+  addTargetCommand(chaos, args, actions.chaos, (key) => key !== "repeat");
+
   const init = program
     .command("init")
     .summary("look at a target, and write a gskit.yaml for it")
@@ -87,7 +99,7 @@ export function buildProgram(actions: Actions, args: readonly string[]): Command
     )
     .argument("<result.json...>")
     .action(actions.report);
-  for (const [key, spec] of optionEntries) if (spec.scope === "run") report.addOption(optionFor(key, spec));
+  for (const [key, spec] of optionEntries) if (spec.group === REPORTS) report.addOption(optionFor(key, spec));
 
   program
     .command("explain")

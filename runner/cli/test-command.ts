@@ -1,18 +1,8 @@
 import type { Options } from "../api/options.ts";
-import { checkAll } from "../check-all.ts";
+import { checkOne } from "../check.ts";
 import { prepareRun } from "../prepared.ts";
-import { complain } from "./complain.ts";
-import { publish, showSummary } from "./publish.ts";
-import { watched } from "./watched.ts";
+import { runTargets } from "./run-targets.ts";
 
 export async function runTest(typed: Options): Promise<number> {
-  const { targets, outputs } = await prepareRun(typed);
-  const results = await watched((watchers, clearProgress) =>
-    checkAll(targets, watchers, (result) => {
-      clearProgress();
-      if (result.error && targets.length === 1) complain(result.error.message, result.error.details);
-      else showSummary(result, outputs);
-    }),
-  );
-  return publish(results, outputs);
+  return runTargets(checkOne, await prepareRun(typed));
 }

@@ -7,7 +7,7 @@ import { suggest } from "./values.ts";
 
 // A message that starts with a flag is given the line of its key, when that came from a file.
 
-const ROUTES = ["slow", "hang", "upload", "download", "ws", "sse", "mcp", "uses"] as const;
+const ROUTES = ["slow", "hang", "upload", "download", "ws", "sse", "mcp", "uses", "load"] as const;
 export const HTTP_KEYS: readonly OptionKey[] = [...ROUTES, "grpc", "ready", "tls", "ca"];
 const JOB_KEYS = ["jobStart", "jobBegan", "jobFinished"] as const;
 
@@ -60,7 +60,7 @@ function refuseMismatchedHints(options: Options): void {
   if (upload && ["GET", "HEAD"].includes(upload.method))
     throw new OptionError(["upload"], "needs a method that takes a body.");
   if (!ws) refuseAny(options, ["wsProtocol", "wsMessage"], "needs --ws PATH.");
-  if ([slow, hang, upload, download, sse, uses].every((route) => !route || route.method === "GET"))
+  if ([slow, hang, upload, download, sse, uses, options.load].every((route) => !route || route.method === "GET"))
     refuseAny(options, ["body"], "needs a hinted route that takes one, such as --slow 'POST /report'.");
   if (options.grpc.length === 0 && !slow && !hang && !uses) refuseAny(options, ["grpcPayload"], "needs --grpc METHOD.");
   if (options.compose.length + options.dependencies.length === 0)

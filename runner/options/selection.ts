@@ -36,8 +36,13 @@ export function selectRules(
   const idsIn = (key: "only" | "skip" | "require"): string[] =>
     options[key].flat().flatMap((name) => rulesNamed(name, `--${key}: `).map(({ id }) => id));
   const [only, skipped, required] = [idsIn("only"), idsIn("skip"), idsIn("require")];
+  // A rule's own level outranks its subject's.
+  const isOneRule = (name: string): boolean => rules.some(({ id }) => id === name);
   const levels = new Map(
-    options.rules.flatMap(([name, level]) => rulesNamed(name, "--rules: ").map(({ id }) => [id, level] as const)),
+    options.rules
+      .flat()
+      .toSorted(([a], [b]) => Number(isOneRule(a)) - Number(isOneRule(b)))
+      .flatMap(([name, level]) => rulesNamed(name, "--rules: ").map(({ id }) => [id, level] as const)),
   );
   const selected = rules
     .map(({ id }) => id)

@@ -27,6 +27,8 @@ export interface Source {
   readonly layers: readonly Texts[];
   /** Only what was given outside the file. */
   readonly flags: Texts;
+  /** The targets of the whole run, over all of its shards. */
+  readonly peers: readonly string[];
   /** Where `run` steps start. */
   readonly folder: string;
   /** The variables that the file took from the environment. */
@@ -170,7 +172,7 @@ function sourceOf(
   config: ConfigFile | undefined,
   written: readonly Layer[],
   flags: Texts,
-): Source {
+): Omit<Source, "peers"> {
   const substituted: [string, string][] = [];
   const folder = config?.folder ?? ".";
   const resolve = (text: string, { anchor }: OptionSpec): string => {
@@ -218,12 +220,14 @@ export async function sourcesOf(typed: TypedOptions): Promise<Source[]> {
     texts: inFile(config, [], () => textsOf(tableWithout("flag"), config.content, [], ["targets", "$schema"])),
   };
   const named = config ? namedLayers(config) : new Map<string, Layer>();
-  return inShard(chooseTargets(config, [...named.keys()], flags), flags).map((id) =>
-    sourceOf(
+  const ids = chooseTargets(config, [...named.keys()], flags);
+  return inShard(ids, flags).map((id) => ({
+    ...sourceOf(
       id,
       config,
       [top, id === undefined ? undefined : named.get(id)].flatMap((layer) => layer ?? []),
       flags,
     ),
-  );
+    peers: ids.flatMap((each) => each ?? []),
+  }));
 }

@@ -6,6 +6,7 @@ import { envFile } from "./env-file.ts";
 import { certificateFile, hexOrFile, textOrFile } from "./files.ts";
 import type { OptionSpec, OptionTable, ParsedOptions } from "./spec.ts";
 import { action, pattern, setUpStep, step } from "./steps.ts";
+import type { Level } from "./values.ts";
 import {
   cores,
   date,
@@ -36,7 +37,8 @@ const HINTS = "Hints, each a path or 'METHOD PATH':";
 const CONTENT = "What hinted routes are sent:";
 const PLATFORM = "The platform, and what the server promises:";
 const RUN = "The run:";
-const REPORTS = "Reports, each to a file or to - for standard output:";
+export const CHAOS = "Chaos:";
+export const REPORTS = "Reports, each to a file or to - for standard output:";
 
 function ruleList(text: string): string[] {
   return word(text)
@@ -321,7 +323,7 @@ export const optionTable = {
   rules: {
     group: RUN,
     value: "RULE=LEVEL",
-    parse: level,
+    parse: (text: string): [string, Level][] => text.split(",").map(level),
     repeats: true,
     pairs: "=",
     help: "set a rule or a subject to off, warn or error",
@@ -331,6 +333,61 @@ export const optionTable = {
     isList: true,
     scope: "file",
     help: "rules that fail today, and do not fail the gate",
+  },
+
+  seed: {
+    group: CHAOS,
+    value: "N",
+    parse: integer(0, 2 ** 31 - 1),
+    presentation: true,
+    scope: "run",
+    help: "fixes the plans (default: a new one)",
+  },
+  runs: {
+    group: CHAOS,
+    value: "N",
+    parse: integer(1, 100_000),
+    presentation: true,
+    help: "how many stops (default: 30, or 10 for a replay)",
+  },
+  duration: {
+    group: CHAOS,
+    value: "TIME",
+    parse: duration,
+    presentation: true,
+    help: "begin no more stops after this long",
+  },
+  load: { group: CHAOS, value: "ROUTE", parse: route, help: "a quick route for the load (default: --uses, or /)" },
+  connections: {
+    group: CHAOS,
+    value: "N",
+    parse: integer(1, 10_000),
+    default: "32",
+    help: "the most clients in one stop",
+  },
+  rate: {
+    group: CHAOS,
+    value: "N",
+    parse: integer(1, 100_000),
+    default: "300",
+    help: "the most quick requests a second in one stop",
+  },
+  duringStartup: { group: CHAOS, help: "also signal it before it is ready" },
+  save: {
+    group: CHAOS,
+    value: "FILE",
+    parse: word,
+    anchor: anchorPath,
+    presentation: true,
+    help: "where a failing plan goes (default: gskit-replay-SEED.json)",
+  },
+  replay: {
+    group: CHAOS,
+    value: "FILE",
+    parse: word,
+    scope: "flag",
+    presentation: true,
+    help: "play a saved plan again",
   },
 
   json: report("the result as JSON"),

@@ -35,6 +35,7 @@ export function plainKey(key: string): string {
 
 function textOf(value: unknown): string {
   if (["string", "number", "boolean"].includes(typeof value)) return String(value);
+  if (value instanceof Date) return String(value.toJSON()).slice(0, 10);
   const hint = isMap(value) ? " Put quotes around a value that holds `: ` or starts with `{`." : "";
   throw new UsageError(
     `takes one value, not ${Array.isArray(value) ? "a list" : isMap(value) ? "a map" : "an empty one"}.${hint}`,

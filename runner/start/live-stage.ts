@@ -20,11 +20,12 @@ export class LiveStage implements Stage {
   readonly isAlone: boolean;
   /** Set again once the set-up steps have given what it refers to. */
   settings: Settings;
-  /** Resolves once the stop signal itself is out, which a hook delays. */
+
   signalled: Promise<void> | undefined;
   readonly #open = new Set<OpenHandle>();
   readonly #over = deferred();
   readonly over: Promise<void> = this.#over.promise;
+  readonly #whenOver = new Set<() => void>();
   #isOver = false;
   #lastId = 0;
 
@@ -45,6 +46,14 @@ export class LiveStage implements Stage {
   #end(): void {
     this.#isOver = true;
     this.#over.resolve();
+    for (const listener of this.#whenOver) listener();
+    this.#whenOver.clear();
+  }
+
+  whenOver(listener: () => void): () => void {
+    if (this.#isOver) queueMicrotask(listener);
+    else this.#whenOver.add(listener);
+    return () => void this.#whenOver.delete(listener);
   }
 
   isOver(): boolean {

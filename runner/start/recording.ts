@@ -23,10 +23,10 @@ export class Recording {
     this.#redact = redact;
   }
 
-  readonly record: Recorder = (observation) => {
+  readonly record: Recorder = (observation, when = performance.now()) => {
     // Logs lag behind, but anything else after the teardown is gskit's own doing.
     if (this.#sealed && observation.type !== "log" && observation.type !== "milestone") return;
-    const at = Math.round((performance.now() - this.#origin) * 1000) / 1000;
+    const at = Math.round((when - this.#origin) * 1000) / 1000;
     if (observation.type === "torn-down") this.#sealed = true;
     if (observation.type === "signal") this.#isSignalled = true;
     if (observation.type !== "log") this.#events.push({ at, ...this.#clean(observation) });

@@ -20,7 +20,7 @@ import { type Gains, pathAliases, runSetUp, withGains } from "./set-up.ts";
 const LOG_LINES_SHOWN = 12;
 const EXPLAIN_WAIT_AFTER_MS = 5000;
 const AFTER_GATE_MS = 200;
-/** The endpoint of a worker. No scenario that suits one connects to it. */
+/** The endpoint of a worker, or of a server that is still starting. No scenario for those connects to it. */
 const NOWHERE: Endpoint = { host: "127.0.0.1", port: 0, protocol: "http/1.1", tls: false };
 
 export interface StartRequest {
@@ -64,11 +64,13 @@ class Start {
 
   async play(): Promise<void> {
     const { scenarios, settings, recording, onPhase, onUnderWay } = this.#request;
-    const stage = await this.#unlessItExits("at start-up", this.#boot());
+    const moment = scenarios[0]?.moment;
+    const stage =
+      moment === "start-up" ? this.#setStage(NOWHERE) : await this.#unlessItExits("at start-up", this.#boot());
     onPhase("ready");
-    const processes = await this.#unlessItExits("right after its first answer", awaitCalm(stage));
-    recording.record({ type: "processes", processes });
-    await this.#unlessItExits("during its set-up", this.#setUp(stage));
+    const processes = moment ? [] : await this.#unlessItExits("right after its first answer", awaitCalm(stage));
+    if (!moment) recording.record({ type: "processes", processes });
+    if (moment !== "start-up") await this.#unlessItExits("during its set-up", this.#setUp(stage));
     const steps = await this.#unlessItExits("before it was signalled", prepareAll(stage, scenarios));
 
     if (steps.length > 0) await stage.signal(settings.stopSignal);
@@ -112,7 +114,7 @@ class Start {
   }
 
   async #boot(): Promise<LiveStage> {
-    const { recording, surroundings, scenarios, readyTimeoutMs, caveats, onPhase } = this.#request;
+    const { scenarios, readyTimeoutMs, caveats, onPhase } = this.#request;
     const settings = this.#settings;
     const explain = async (): Promise<void> =>
       onPhase(["not ready yet.", this.#gate.lack ?? (await this.#readiness.describe()), ...caveats].join(" "));
@@ -121,19 +123,21 @@ class Start {
       .pass(this.#target, readyTimeoutMs)
       .then(() => (settings.hasPort ? this.#findEndpoint(readyTimeoutMs) : NOWHERE))
       .finally(() => clearTimeout(explaining));
-    const onLog = recording.onLog.bind(recording);
-    this.#stage = new LiveStage({
-      target: this.#target,
-      endpoint,
-      settings,
-      record: recording.record,
-      surroundings,
-      onLog,
-      isAlone: scenarios.length === 1,
-    });
+    const stage = this.#setStage(endpoint);
     // A worker may log that it is ready just before it installs its handler.
     if (!settings.hasPort)
-      await (this.#gate.isSet ? within(AFTER_GATE_MS, this.#stage.over) : awaitWorker(this.#stage));
+      await (this.#gate.isSet ? within(scenarios[0]?.moment ? 0 : AFTER_GATE_MS, stage.over) : awaitWorker(stage));
+    return stage;
+  }
+
+  #setStage(endpoint: Endpoint): LiveStage {
+    const { recording, surroundings, scenarios } = this.#request;
+    const parts = { target: this.#target, endpoint, settings: this.#settings, record: recording.record, surroundings };
+    this.#stage = new LiveStage({
+      ...parts,
+      onLog: (listener) => recording.onLog(listener),
+      isAlone: scenarios.length === 1,
+    });
     return this.#stage;
   }
 

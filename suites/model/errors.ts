@@ -10,10 +10,14 @@ export class GskitError extends Error {
 }
 
 /** Wrong usage or configuration. */
-export class UsageError extends GskitError {}
+export class UsageError extends GskitError {
+  override name = "UsageError";
+}
 
 /** The test could not run. */
-export class RunError extends GskitError {}
+export class RunError extends GskitError {
+  override name = "RunError";
+}
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message.trim() : String(error);

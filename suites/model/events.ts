@@ -80,7 +80,8 @@ export type Observation =
 /** `at` is in milliseconds since the run began, on one monotonic clock. */
 export type Event = Observation & { readonly at: number };
 export type EventOf<Type extends Event["type"]> = Extract<Event, { type: Type }>;
-export type Recorder = (observation: Observation) => void;
+/** `when` is a `performance.now()`, for something that is recorded after the fact. */
+export type Recorder = (observation: Observation, when?: number) => void;
 
 /** Everything seen during one start of the target. */
 export interface Timeline {

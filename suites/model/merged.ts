@@ -1,7 +1,11 @@
+import type { Requests } from "./chaos.ts";
 import type { Result, RuleResult, Run } from "./result.ts";
 
 /** The results of several targets in one, which a pipeline can read as it reads a single one. */
 export interface Merged extends Pick<Result, "schemaVersion" | "verdict" | "durationMs"> {
+  /** From `gskit chaos`: the one seed, and the sum over all targets. */
+  readonly seed?: number;
+  readonly requests?: Requests;
   /** `target` is the id of one of `targets`, or its name where it has none. */
   readonly rules: readonly (RuleResult & { readonly target: string })[];
   readonly runs: readonly (Run & { readonly target: string })[];
@@ -33,6 +37,18 @@ function shifted(rule: RuleResult, by: number): RuleResult {
   };
 }
 
+function chaosTotals(results: readonly Result[]): Pick<Merged, "seed" | "requests"> {
+  const seed = results.find((result) => result.seed !== undefined)?.seed;
+  const sum = (key: keyof Requests): number =>
+    results.reduce((total, { requests }) => total + (requests?.[key] ?? 0), 0);
+  return seed === undefined
+    ? {}
+    : {
+        seed,
+        requests: { sent: sum("sent"), completed: sum("completed"), refused: sum("refused"), lost: sum("lost") },
+      };
+}
+
 /** One result stays as it is. */
 export function merge(results: readonly Result[]): Result | Merged {
   if (results.length === 1 && results[0]) return results[0];
@@ -40,6 +56,7 @@ export function merge(results: readonly Result[]): Result | Merged {
   return {
     schemaVersion: 1,
     verdict: verdictOf(results),
+    ...chaosTotals(results),
     durationMs: results.reduce((sum, { durationMs }) => sum + durationMs, 0),
     targets: results.map(({ schemaVersion: _version, rules, runs, ...rest }) => ({
       ...rest,

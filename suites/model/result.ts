@@ -1,3 +1,4 @@
+import type { Campaign, Requests } from "./chaos.ts";
 import type { Event } from "./events.ts";
 import type { ProfileName, Receivers } from "./profiles.ts";
 
@@ -103,11 +104,17 @@ export interface Result {
   readonly target: TestedTarget;
   /** Warnings fail, other than known failures. */
   readonly strict?: boolean;
-  /** With --shard: which part of the targets this one was in. */
-  readonly shard?: { readonly index: number; readonly of: number };
+  /** With --shard: which part this target was in, and the targets of all the parts. */
+  readonly shard?: { readonly index: number; readonly of: number; readonly targets: readonly string[] };
+  /** It stands in for a target whose shard was not among the results that were merged. */
+  readonly missing?: boolean;
   readonly rules: readonly RuleResult[];
   /** Known failures that now pass, have expired or name no rule. Any makes the verdict `fail`. */
   readonly stale?: readonly string[];
+  /** Only from `gskit chaos`, as are `requests` and `chaos`. */
+  readonly seed?: number;
+  readonly requests?: Requests;
+  readonly chaos?: Campaign;
   /** The protocols that were found, and where. */
   readonly found: readonly string[];
   /** What the verdict does not cover. */

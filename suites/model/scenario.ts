@@ -38,8 +38,12 @@ export interface Stage extends Wire {
   /** Resolves when the target has exited or the start is being torn down. */
   readonly over: Promise<void>;
   isOver(): boolean;
+  /** Unlike a wait on `over`, this can be taken back, and so holds no memory for each of many requests. */
+  whenOver(listener: () => void): () => void;
   /** No other scenario shares this start. */
   readonly isAlone: boolean;
+  /** Resolves once the stop signal itself is out, which a hook delays. */
+  readonly signalled: Promise<void> | undefined;
   /** Sends a signal as the platform would, and records it. */
   signal(name: string): Promise<void>;
 }
@@ -57,6 +61,8 @@ export interface Scenario {
   readonly opens?: readonly string[];
   /** It disturbs, or is disturbed by, any other copy of the target, so none runs meanwhile. */
   readonly exclusive?: boolean;
+  /** It is played at the target's first answer, or as soon as it has been started, with no wait for it to settle. */
+  readonly moment?: "start-up" | "ready" | undefined;
   /** It may wait out the server's own deadline, so it starts first. */
   readonly long?: boolean;
   /** The start may end once this scenario has, without waiting for the target to exit. */

@@ -15,6 +15,7 @@ export interface Hints {
   readonly sse?: Route | undefined;
   readonly mcp?: Route | undefined;
   readonly uses?: Route | undefined;
+  readonly load?: Route | undefined;
   /** Paths of the form /package.Service/Method. */
   readonly grpc?: readonly string[];
 

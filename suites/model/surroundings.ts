@@ -10,7 +10,9 @@ export interface Output {
 export interface Dependency {
   readonly name: string;
   pause(): Promise<void>;
+  /** Makes it usable again, after a pause or a kill. */
   resume(): Promise<void>;
+  kill(): Promise<void>;
   run(command: string): Promise<Output>;
   /** Where one of its ports can be reached from here, if it can. */
   reach(port: number): { readonly host: string; readonly port: number } | undefined;

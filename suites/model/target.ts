@@ -27,6 +27,10 @@ export interface Target {
   readonly preStop?: (() => Promise<string | undefined>) | undefined;
   /** Runs a command beside the server. */
   run(command: string): Promise<Output>;
+  /** Stops all of its processes where they are, or lets them go on. */
+  setFrozen(isFrozen: boolean): Promise<void>;
+  /** Only where the driver says that it can. */
+  limitCpu?(cores: number): Promise<void>;
   /** Runs its health check once. Undefined if that hangs. */
   checkHealth(): Promise<Output | undefined>;
   /** Ends it and removes every trace of it. */
@@ -53,6 +57,7 @@ export interface Driver {
   readonly stopSignal: string | undefined;
   /** What its own deployment file sets, which outranks the image. */
   readonly deployment?: Deployment | undefined;
+  readonly can: { readonly freeze: boolean; readonly limitCpu: boolean };
   /** Runs a command in a one-off copy of the target. */
   runTask(command: string): Promise<Output>;
   signalNumber(name: string): number | undefined;

@@ -87,7 +87,7 @@ function rulesOutWaiting(stop: Stop, { stopSignalNumber }: Settings): boolean {
   return stop.killed && (neverArrives || !exchangesOf(stop.timeline).some((open) => isOpenAt(open, stop.signal.at)));
 }
 
-function explainSilence(stop: Stop, idleStop: Stop, { graceMs }: Settings): Verdict<Cause> {
+export function explainSilence(stop: Stop, idleStop: Stop, { graceMs }: Settings): Verdict<Cause> {
   const { signal } = stop.signal;
   const served = exchangesOf(stop.timeline, "probe").findLast(({ status }) => status !== undefined);
   const evidence = served ? proofOf(stop, served) : stop.events;

@@ -2,13 +2,20 @@ import { connectionRule } from "../http/connection-rule.ts";
 import { exchangesOf } from "../model/exchanges.ts";
 import { inconclusive, notFound, notRecorded, pass, stopIn, timelineOf } from "../model/rule.ts";
 import type { Scenario } from "../model/scenario.ts";
+import type { Settings } from "../model/settings.ts";
 import { sinceSignal } from "../model/stop.ts";
 import { listenerWatch } from "../traffic/listener-watch.ts";
 import { OCCUPANTS, splitSuspect } from "../traffic/occupancy.ts";
-import { hinted, unhinted } from "../traffic/request.ts";
+import { hinted, type Request, unhinted } from "../traffic/request.ts";
 import { describeNoStream, judgeEnding, openEventStream, streamCauses, streamsIn } from "./stream.ts";
 
 const USUAL_PATHS = ["/events", "/sse", "/stream", "/api/events", "/api/sse", "/api/stream"];
+
+export function streamCandidates(settings: Settings): Request[] {
+  return settings.hints.sse
+    ? [hinted(settings, "sse", settings.hints.sse)]
+    : USUAL_PATHS.map((path) => unhinted(settings, "sse", { method: "GET", path }));
+}
 
 const openStream: Scenario = {
   id: "sse",
@@ -18,10 +25,7 @@ const openStream: Scenario = {
     const { settings } = stage;
     if (stage.endpoint.protocol === "grpc" && !settings.hints.sse) return undefined;
     const watch = await listenerWatch(stage);
-    const requests = settings.hints.sse
-      ? [hinted(settings, "sse", settings.hints.sse)]
-      : USUAL_PATHS.map((path) => unhinted(settings, "sse", { method: "GET", path }));
-    await Promise.all(requests.map((request) => openEventStream(stage, request)));
+    await Promise.all(streamCandidates(settings).map((request) => openEventStream(stage, request)));
     return async () => watch.start();
   },
 };

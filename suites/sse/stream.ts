@@ -1,6 +1,6 @@
 import { type Exchange, openAtSignal } from "../model/exchanges.ts";
 import { type Evidence, type Verdict, warn } from "../model/rule.ts";
-import type { Stage } from "../model/scenario.ts";
+import type { Wire } from "../model/scenario.ts";
 import { proofOf, type Stop, sinceSignal } from "../model/stop.ts";
 import { within } from "../model/waiting.ts";
 import { formatDuration } from "../model/words.ts";
@@ -25,7 +25,7 @@ export const streamCauses = {
 };
 
 /** Sends a request, and keeps it open only if the answer is an event stream. */
-export async function openEventStream(stage: Stage, request: Request, onBody?: Call["onBody"]): Promise<Call> {
+export async function openEventStream(stage: Wire, request: Request, onBody?: Call["onBody"]): Promise<Call> {
   const { call } = send(
     stage,
     withHeaders(request, { accept: request.body ? `application/json, ${EVENT_STREAM}` : EVENT_STREAM }),

@@ -23,11 +23,14 @@ function openTls({ endpoint: { host, port }, settings }: Wire, protocol: string)
   });
 }
 
+export function socketTo(wire: Wire, protocol: "tcp" | "http/1.1" | "h2"): Socket {
+  const { host, port, tls } = wire.endpoint;
+  return (tls && protocol !== "tcp" ? openTls(wire, protocol) : connect({ host, port })).setNoDelay(true);
+}
+
 /** Opens a connection that belongs to one call, and is closed with it. `tcp` skips any handshake. */
 export function dial(wire: Wire, call: Call, protocol: "tcp" | "http/1.1" | "h2" = "http/1.1"): Socket {
-  const { host, port, tls } = wire.endpoint;
-  const socket = tls && protocol !== "tcp" ? openTls(wire, protocol) : connect({ host, port });
-  socket.setNoDelay(true).once("connect", () => call.onConnected());
+  const socket = socketTo(wire, protocol).once("connect", () => call.onConnected());
   call.hangUp = (): void => void socket.destroy();
   return socket;
 }

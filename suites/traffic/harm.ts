@@ -14,8 +14,10 @@ const CANCELLED_WITHIN_MS = 400;
 /** `excused` is a request that ended badly through no fault that this rule judges. */
 export type Harm = "none" | "cut" | "unanswered" | "unavailable" | "changed" | "excused";
 
+export type Answer = Pick<Exchange, "status" | "bytes">;
+
 /** Timestamps, counters and ids move a body's size a little. */
-export function isAlike(a: Exchange, b: Exchange): boolean {
+export function isAlike(a: Answer, b: Answer): boolean {
   const sizeTolerance = a.bytes === 0 || b.bytes === 0 ? 0 : Math.max(8, 0.15 * b.bytes);
   return a.status === b.status && Math.abs(a.bytes - b.bytes) <= sizeTolerance;
 }

@@ -37,7 +37,7 @@ function candidates(stage: Stage): Request[] {
   return [...named(settings.hints.slow), ...home];
 }
 
-async function setPaused(stage: Stage, isPaused: boolean): Promise<void> {
+export async function setPaused(stage: Stage, isPaused: boolean): Promise<void> {
   await Promise.all(stage.surroundings.dependencies.map((each) => (isPaused ? each.pause() : each.resume())));
   stage.record({ type: isPaused ? "paused" : "resumed" });
 }

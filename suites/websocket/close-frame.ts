@@ -32,7 +32,7 @@ const NO_CODE = 1005;
 const LEFT_AT_ONCE_MS = 600;
 /** Sockets that last this far into the drain were waited for, not forgotten. */
 const WAITED_MS = 1800;
-const POLITE_CODES = [1000, 1001, 1012, 1013, NO_CODE];
+export const POLITE_CODES = [1000, 1001, 1012, 1013, NO_CODE];
 
 const causes = {
   dropped: {

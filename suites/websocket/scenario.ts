@@ -24,7 +24,7 @@ export const SETTLE_MS = 200;
 /** graphql-ws accepts any socket, and then closes those that do not introduce themselves. */
 const GRAPHQL = { protocols: ["graphql-transport-ws"], messages: ['{"type":"connection_init"}'] };
 
-function candidates({ settings }: Stage): SocketRequest[] {
+export function candidates({ settings }: Stage): SocketRequest[] {
   const { ws, wsProtocols = [], wsMessages = [] } = settings.hints;
   const paths = ws ? [ws.path.replace(/(?<=\/socket\.io)\/?$/, `/${SOCKET_IO_QUERY}`)] : USUAL_PATHS;
   return paths.flatMap((path) => {
@@ -50,13 +50,20 @@ async function openAll(stage: Stage, requests: readonly SocketRequest[]): Promis
   return sockets;
 }
 
-async function openCrowd(stage: Stage, size: number): Promise<AfterSignal> {
+/** The first of the candidates that opens and stays open. Its socket is left so. */
+export async function findSocket(stage: Stage): Promise<{ request: SocketRequest; index: number } | undefined> {
   const requests = stage.endpoint.protocol === "http/1.1" ? candidates(stage) : [];
   const tried = await openAll(stage, requests);
-  const request = requests[tried.findIndex(({ call }) => call.isOpen)];
-  if (!request) return async () => {};
+  const index = tried.findIndex(({ call }) => call.isOpen);
+  const request = requests[index];
   // A server may take a socket on any path, and then drop the strangers by itself.
   for (const { call } of tried) if (call.request !== request) call.close("abandoned");
+  return request && { request, index };
+}
+
+async function openCrowd(stage: Stage, size: number): Promise<AfterSignal> {
+  const { request } = (await findSocket(stage)) ?? {};
+  if (!request) return async () => {};
 
   const crowd = Array.from({ length: size }, () => ({ ...request, purpose: "websocket" }));
   const mute = { ...request, purpose: "websocket-mute", label: "a peer that never answers its Close frame" };

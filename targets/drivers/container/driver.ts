@@ -52,6 +52,7 @@ export class ContainerDriver implements Driver {
   readonly info: TargetInfo;
   readonly stopSignal: string | undefined;
   readonly deployment: Driver["deployment"];
+  readonly can: Driver["can"];
   readonly signalNumber: Driver["signalNumber"] = linuxSignalNumber;
   readonly #resources: Resources;
   readonly #context: RunContext;
@@ -70,6 +71,9 @@ export class ContainerDriver implements Driver {
     this.info = { kind: "container", name, reach: this.#options.reach };
     this.stopSignal = inherited.StopSignal ? signalName(inherited.StopSignal) : undefined;
     this.deployment = deployment;
+    const { hasCgroups } = resources.engine;
+    // Nothing can be run inside a frozen container, as a hook or a signal to every process must be.
+    this.can = { limitCpu: hasCgroups, freeze: hasCgroups && !options.signalsAll && blueprint.preStop.length === 0 };
     this.#resources = resources;
     this.#context = context;
     this.#blueprint = blueprint;

@@ -13,6 +13,7 @@ export interface Engine {
   readonly docker: Docker;
   /** Points the docker command, Compose and testcontainers at this same engine. */
   readonly clientEnvironment: NodeJS.ProcessEnv;
+  readonly hasCgroups: boolean;
   readonly cores: number;
   readonly memoryBytes: number;
   /** Where published ports are found, unless that is this machine's loopback. */
@@ -102,6 +103,7 @@ export async function connectEngine(env: NodeJS.ProcessEnv): Promise<Engine> {
       DOCKER_HOST: location.url.includes("://") ? location.url : `tcp://${location.url}`,
       ...(location.certificates && { DOCKER_TLS_VERIFY: "1", DOCKER_CERT_PATH: location.certificates }),
     },
+    hasCgroups: info.CgroupDriver !== "none" && info.CpuCfsQuota !== false,
     cores: info.NCPU,
     memoryBytes: info.MemTotal,
     remoteHost: isLocal ? undefined : options.host,

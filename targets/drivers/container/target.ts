@@ -143,6 +143,21 @@ export class ContainerTarget implements Target {
       await ask(`send ${name}`, this.#container.kill({ signal: name }), NOT_RUNNING);
   }
 
+  async setFrozen(isFrozen: boolean): Promise<void> {
+    // The engine thaws a container by itself when it is sent its stop signal.
+    await (isFrozen
+      ? ask("pause a container", this.#container.pause(), NOT_RUNNING)
+      : ask("thaw a container", this.#container.unpause(), 404, NOT_RUNNING, 500));
+  }
+
+  async limitCpu(cores: number): Promise<void> {
+    // The engine refuses to mix its two ways of saying this.
+    const limit = this.#state.HostConfig.NanoCpus
+      ? { NanoCpus: Math.round(cores * 1e9) }
+      : { CpuPeriod: 100_000, CpuQuota: Math.round(cores * 100_000) };
+    await ask("limit a container's CPU", this.#container.update(limit), NOT_RUNNING);
+  }
+
   run(command: string): Promise<Output> {
     return runCommand(this.#container, command, this.#launch.context.patienceMs);
   }

@@ -40,6 +40,7 @@ export class ContainerDependency implements Dependency {
   #state: ContainerInspectInfo | undefined;
   #pausing: Promise<unknown> = Promise.resolve();
   #isPaused = false;
+  #killing: Promise<unknown> | undefined;
 
   constructor(name: string, id: string, expected: Expectation, engine: Engine, context: RunContext) {
     this.name = name;
@@ -142,8 +143,20 @@ export class ContainerDependency implements Dependency {
     return this.#setPaused(true);
   }
 
-  resume(): Promise<void> {
-    return this.#setPaused(false);
+  async kill(): Promise<void> {
+    this.#killing = ask(`kill ${this.name}`, this.#container.kill(), 409);
+    await this.#killing;
+  }
+
+  async resume(): Promise<void> {
+    await this.#setPaused(false);
+    if (!this.#killing || this.#context.signal.aborted) return;
+    await this.#killing;
+    this.#killing = undefined;
+    this.#hasLogged = this.#expected.readyLog === undefined;
+    await this.watch();
+    await ask(`start ${this.name} again`, this.#container.start(), 304);
+    await this.untilReady();
   }
 
   run(command: string): Promise<Output> {

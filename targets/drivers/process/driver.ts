@@ -22,6 +22,7 @@ export interface ProcessOptions {
 export class ProcessDriver implements Driver {
   readonly info: TargetInfo;
   readonly stopSignal: undefined;
+  readonly can: Driver["can"] = { freeze: true, limitCpu: false };
   readonly #context: RunContext;
   readonly #options: ProcessOptions;
   #offeredPort: number | undefined;

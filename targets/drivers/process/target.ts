@@ -119,6 +119,10 @@ export class ProcessTarget implements Target {
     for (const pid of [-this.#pid, ...marked.filter((pid) => !group.includes(pid))]) sendSignal(pid, name);
   }
 
+  async setFrozen(isFrozen: boolean): Promise<void> {
+    if (this.#running) sendSignal(-this.#pid, isFrozen ? "SIGSTOP" : "SIGCONT");
+  }
+
   run(command: string): Promise<Output> {
     return this.#launch.run(command);
   }

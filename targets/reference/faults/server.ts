@@ -2,8 +2,9 @@ import { createService, listen } from "../service.ts";
 import { gracefulShutdown, shutDownOnSignal } from "../shutdown.ts";
 import { faults } from "./faults.ts";
 import { lookalikes } from "./lookalikes.ts";
+import { races } from "./races.ts";
 
-const changes = { ...faults, ...lookalikes };
+const changes = { ...faults, ...lookalikes, ...races };
 const service = createService();
 let shutdown = gracefulShutdown(service);
 

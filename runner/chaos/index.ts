@@ -1,0 +1,15 @@
+import { randomInt } from "node:crypto";
+import type { Tester } from "../check-all.ts";
+import { requireWritable } from "../outputs.ts";
+import type { Prepared } from "../prepared.ts";
+import { readReplay } from "./replay-file.ts";
+import { chaosOne } from "./run.ts";
+
+/** Fixes the seed, and refuses what it can before anything starts. */
+export function prepareChaos(targets: readonly Prepared[]): { seed: number; tester: Tester } {
+  const { seed: given, replay: file, save } = (targets[0] as Prepared).options;
+  if (save) requireWritable("save", save);
+  const replay = file === undefined ? undefined : readReplay(file);
+  const seed = replay?.seed ?? given ?? randomInt(1_000_000);
+  return { seed, tester: (target, watchers) => chaosOne(target, { seed, replay }, watchers) };
+}
