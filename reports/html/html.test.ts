@@ -206,7 +206,7 @@ describe.skipIf(lacks("chromium")).concurrent("the HTML report", () => {
     api.runs.push(api.runs[1], { scenario: "unsignalled", events: [] });
     const error = { message: "No such image.", details: ["Check its name."] };
     const results = [
-      named("web", resultOf({ verdict: "pass" })),
+      named("web", resultOf({ verdict: "pass", rules: [{ id: "exit/status", status: "pass", summary: "" }] })),
       named("gone", resultOf({ verdict: "inconclusive", error })),
       named("my api", api),
     ];

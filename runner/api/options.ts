@@ -187,7 +187,7 @@ export interface Options {
     | undefined;
   /** N: fixes the plans (default: a new one) */
   readonly seed?: number | string | undefined;
-  /** N: how many stops (default: 30, or 10 for a replay) */
+  /** N: how many stops (default: 50, or 10 for a replay) */
   readonly runs?: number | string | undefined;
   /** TIME: begin no more stops after this long */
   readonly duration?: string | undefined;

@@ -25,7 +25,7 @@ import { type Shrunk, shrink } from "./shrink.ts";
 import { Trials } from "./trial.ts";
 import { campaignVerdict } from "./verdicts.ts";
 
-const USUAL_RUNS = { campaign: 30, replay: 10 };
+const USUAL_RUNS = { campaign: 50, replay: 10 };
 
 export interface Orders {
   readonly seed: number;

@@ -348,7 +348,7 @@ export const optionTable = {
     value: "N",
     parse: integer(1, 100_000),
     presentation: true,
-    help: "how many stops (default: 30, or 10 for a replay)",
+    help: "how many stops (default: 50, or 10 for a replay)",
   },
   duration: {
     group: CHAOS,

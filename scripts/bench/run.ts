@@ -5,6 +5,8 @@ import setUp from "../testing/global-setup.ts";
 import { EVERY_HINT, GSKIT, HINTS, REFERENCE } from "../testing/gskit.ts";
 import { REFERENCE_IMAGE } from "../testing/images.ts";
 
+import { median as medianOf } from "./measure.ts";
+
 const ROUNDS = 5;
 
 function secondsFor(args: readonly string[]): number {
@@ -16,8 +18,7 @@ function secondsFor(args: readonly string[]): number {
 /** Medians, with the commands taking turns so that a noisy moment hits them alike. */
 function compare(commands: Record<string, readonly string[]>): void {
   const rounds = Array.from({ length: ROUNDS }, () => Object.values(commands).map(secondsFor));
-  const median = (index: number): number =>
-    rounds.map((round) => round[index] ?? 0).sort((a, b) => a - b)[Math.floor(ROUNDS / 2)] ?? 0;
+  const median = (index: number): number => medianOf(rounds.map((round) => round[index] ?? 0));
   for (const [index, name] of Object.keys(commands).entries()) {
     console.log(`  ${name.padEnd(28)} ${median(index).toFixed(2)} s  ${(median(index) / median(0)).toFixed(2)}x`);
   }

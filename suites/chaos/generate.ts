@@ -33,10 +33,17 @@ function drawClients(
       };
     })
     .filter(({ client, isIn }) => isIn && !unused[client.kind]);
-  const share = Math.min(1, connections / drawn.reduce((sum, { count }) => sum + count, 0));
-  const fitted = drawn
-    .slice(0, connections)
-    .map((each) => ({ ...each, count: Math.max(1, Math.floor(each.count * share)) }));
+  const kept = drawn.slice(0, connections);
+  // Each keeps its first client, and they share what is left.
+  const share = Math.min(
+    1,
+    (connections - kept.length) /
+      Math.max(
+        1,
+        kept.reduce((sum, { count }) => sum + count - 1, 0),
+      ),
+  );
+  const fitted = kept.map((each) => ({ ...each, count: 1 + Math.floor((each.count - 1) * share) }));
   const quick = fitted.reduce((sum, { client, count }) => sum + (client.isQuick ? count : 0), 0);
   return fitted.map(({ client, count, pauseMs }) => ({
     kind: client.kind,
@@ -48,7 +55,7 @@ function drawClients(
 function drawPlan(seed: number, means: Means, bounds: Bounds): Plan {
   const random = new Random(seed);
   const unused = unusable(means);
-  const [isBooting, isHasty, isInstant] = [random.chance(0.3), random.chance(0.15), random.chance(0.5)];
+  const [isBooting, isHasty, isInstant] = [random.chance(0.3), random.chance(0.2), random.chance(0.5)];
   if (isBooting && bounds.startUpMs !== undefined)
     return {
       seed,

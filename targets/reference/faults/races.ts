@@ -1,4 +1,4 @@
-import type { ServerResponse } from "node:http";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Socket } from "node:net";
 import { shutDownOnSignal } from "../shutdown.ts";
 import { type Change, until } from "./change.ts";
@@ -11,10 +11,11 @@ export const races: Record<string, Change> = {
   // The handler comes with the application's code, which is loaded for the first request other than a health check.
   "lazy-handler": ({ server }, good) => {
     let isLoaded = false;
-    server.prependListener("request", ({ url }) => {
+    const load = ({ url }: IncomingMessage): void => {
       if (url !== "/" && !isLoaded) shutDownOnSignal(good);
       isLoaded ||= url !== "/";
-    });
+    };
+    server.prependListener("request", load).prependListener("upgrade", load);
     return { signals: [] };
   },
 
