@@ -1,5 +1,8 @@
+import { firstEvent } from "../suites/model/events.ts";
 import { exchangesOf } from "../suites/model/exchanges.ts";
-import type { Run } from "../suites/model/result.ts";
+import type { Result, Run } from "../suites/model/result.ts";
+import { ROLLING_UPDATE } from "../suites/model/rule.ts";
+import { formatDuration } from "../suites/model/words.ts";
 
 export interface Spell {
   /** `delay` is serving as usual, `drain` is finishing connections, and `cleanup` is what follows the last of those. */
@@ -25,6 +28,17 @@ export function budgetOf(run: Run): Spell[] {
     if (end === undefined) return [];
     const ms = Math.max(0, end - from);
     from += ms;
-    return [{ name, ms }];
+    return [{ name, ms: name === "hook" ? ms + (firstEvent(run, "hook-ended")?.skippedMs ?? 0) : ms }];
   });
+}
+
+/** Where traffic outlasts the start of a stop, how the longest stop spent its time. Otherwise nothing. */
+export function budgetLine({ target, runs }: Result): string {
+  const lengthOf = ({ stop }: Run): number => (stop && stop.ending !== "unseen" ? stop.endedAt - stop.beganAt : -1);
+  const [longest] = runs
+    .filter((run) => run.scenario !== ROLLING_UPDATE && lengthOf(run) >= 0)
+    .toSorted((a, b) => lengthOf(b) - lengthOf(a));
+  if (!longest || target.routingLagMs === 0) return "";
+  const spells = budgetOf(longest).map(({ name, ms }) => `${name} ${formatDuration(ms)}`);
+  return `The longest stop spent its ${formatDuration(target.graceMs)} of grace so: ${spells.join(", ")}.`;
 }

@@ -53,6 +53,7 @@ export function renderDiagnosis(rule: RuleResult, result: Result, look: Look): s
     ...block("Tree", tree ? treeLines(tree, result) : []),
     labelled(label("Cause"), advice.cause, look),
     fix,
+    ...block("Patch", rule.patch?.split("\n") ?? []),
     ...(afterFix ? [labelled(label("Then"), afterFix.summary, look)] : []),
     ...(afterFix?.rules ?? [])
       .filter(({ advice }) => advice)

@@ -1,6 +1,7 @@
 import { type Event, type EventOf, eventsOf, firstEvent } from "../suites/model/events.ts";
 import { nameOf } from "../suites/model/exchanges.ts";
 import type { Run } from "../suites/model/result.ts";
+import { ROLLING_UPDATE } from "../suites/model/rule.ts";
 import { formatBytes } from "../suites/model/words.ts";
 
 function describeEnd({ outcome, bytes, text, exchange }: EventOf<"end">, run: Run): string {
@@ -23,12 +24,14 @@ export function describeEvent(event: Event, run: Run): string {
   const name = request ? nameOf(request) : "";
   switch (event.type) {
     case "signal":
+      if (run.scenario === ROLLING_UPDATE) return "the rolling update begins";
       return firstEvent(run, "hook-ended") && event === firstEvent(run, "signal")
         ? "the stop begins, with its hook"
         : `${event.signal} sent`;
     case "grace-expired":
       return "the grace period ends: SIGKILL";
     case "exit":
+      if (run.scenario === ROLLING_UPDATE) return "the last old pod is gone";
       return `exit with status ${event.status}`;
     case "hook-ended":
       return "the hook ends, and the signal is sent";

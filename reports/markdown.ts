@@ -1,6 +1,7 @@
 import { titleOf, verdictOf } from "../suites/model/merged.ts";
 import { failsGate, type Result, type RuleResult } from "../suites/model/result.ts";
 import { count } from "../suites/model/words.ts";
+import { budgetLine } from "./budget.ts";
 import { campaignFacts } from "./campaign.ts";
 import { plainDiagnosis } from "./diagnosis.ts";
 import { inert } from "./look.ts";
@@ -48,6 +49,7 @@ function sectionOf(result: Result): string[] {
     `**${escapeMarkdown(heading(result))}**`,
     `${escapeMarkdown(tally(result))}.`,
     ...ruleTable(rules.filter((rule) => !quiet.includes(rule))),
+    ...(budgetLine(result) ? [`**Budget:** ${escapeMarkdown(budgetLine(result))}`] : []),
     ...campaignFacts(result).map(([title, text]) => `**${title}:** ${escapeMarkdown(text)}`),
     ...stale.map((problem) => `❌ ${escapeMarkdown(problem)}`),
     ...rules.flatMap((rule) =>

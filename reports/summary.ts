@@ -1,6 +1,7 @@
 import { titleOf, verdictOf } from "../suites/model/merged.ts";
 import type { Result, RuleResult, Status } from "../suites/model/result.ts";
 import { count } from "../suites/model/words.ts";
+import { budgetLine } from "./budget.ts";
 import { campaignFacts } from "./campaign.ts";
 import { renderDiagnosis } from "./diagnosis.ts";
 import { labelled, paletteOf } from "./layout.ts";
@@ -92,6 +93,7 @@ export function renderSummary(result: Result, look: Look): string {
     ...ruleLines(rules, look),
     ...rules.flatMap((rule) => renderDiagnosis(rule, result, look)),
     "",
+    ...(budgetLine(result) ? [labelled("Budget: ", budgetLine(result), look)] : []),
     ...campaignFacts(result).map(([title, text]) => labelled(paletteOf(look).dim(title.padEnd(11)), text, look)),
     ...(result.chaos ? [""] : []),
     ...notes.map((note) => labelled("Note: ", note, look)),

@@ -21,7 +21,7 @@ function couldNotRun(
     error: { message, details },
     target: {
       kind: isLocal(options) ? "process" : "container",
-      name: secrets.redact(service ?? image ?? build ?? compose[0] ?? command?.join(" ") ?? ""),
+      name: secrets.redact(options.manifest ?? service ?? image ?? build ?? compose[0] ?? command?.join(" ") ?? ""),
       ...(source.id !== undefined && { id: source.id }),
       profile,
       receivers,

@@ -54,7 +54,7 @@ async function run(prepared: Prepared, scheduling: SchedulerOptions, context: Co
     untested: verdicts.flatMap(({ untested }) => untested ?? []),
     notes: [
       ...readinessNotes(timelines, settings),
-      ...hookNotes(timelines),
+      ...hookNotes(timelines, settings),
       ...scheduler.notes,
       ...(isSpotless ? killNotes(timelines, settings) : []),
     ],
@@ -66,7 +66,7 @@ async function run(prepared: Prepared, scheduling: SchedulerOptions, context: Co
   });
 }
 
-/** Tests one target: record, judge, and gather the result. */
-export function checkOne(prepared: Prepared, watchers: Watchers): Promise<Result> {
+/** Tests one target from this machine: record, judge, and gather the result. */
+export function checkHere(prepared: Prepared, watchers: Watchers): Promise<Result> {
   return withTarget(prepared, watchers, (scheduling, context) => run(prepared, scheduling, context));
 }

@@ -29,30 +29,33 @@ export function readinessNotes(timelines: readonly Timeline[], settings: Setting
 }
 
 /** What a reader should know about a hook that runs before the signal. */
-export function hookNotes(timelines: readonly Timeline[]): string[] {
+export function hookNotes(timelines: readonly Timeline[], { pod }: Settings): string[] {
   const hooked = timelines.filter((timeline) => firstEvent(timeline, "hook-ended"));
   const problem = hooked.map((timeline) => firstEvent(timeline, "hook-ended")?.text).find(Boolean);
   const [tookMs] = hooked.map(
     (timeline) => (firstEvent(timeline, "hook-ended")?.at ?? 0) - (firstEvent(timeline, "signal")?.at ?? 0),
   );
   if (tookMs === undefined) return [];
+  const skippedMs = hooked.map((timeline) => firstEvent(timeline, "hook-ended")?.skippedMs).find(Boolean);
+  const took = skippedMs
+    ? `sleeps for ${formatDuration(tookMs + skippedMs)}, which was counted in full and cut to ${formatDuration(tookMs)}`
+    : `took ${formatDuration(tookMs)}`;
+  const then = pod
+    ? "The signal was then sent at once, as the kubelet does."
+    : "gskit sent the signal anyway, where Compose would give up the stop.";
+  const name = pod ? "preStop" : "pre_stop";
   return [
-    `Its pre_stop hook took ${formatDuration(tookMs)}. Times "after" the signal count from the start of the hook, and the grace period from its end.`,
-    ...(problem
-      ? [`Its pre_stop hook failed: ${problem}. gskit sent the signal anyway, where Compose would give up the stop.`]
-      : []),
+    `Its ${name} hook ${took}. Times "after" the signal count from the start of the hook.`,
+    ...(problem ? [`Its ${name} hook failed: ${problem}. ${then}`] : []),
   ];
 }
 
 /** What no rule covers, given how the target was run. */
 export function gapsOf({ kind }: TargetInfo, settings: Settings, portWasRuledOut: boolean): string[] {
-  const { routingLagMs, balancerPolls, hasPort, receivers } = settings;
+  const { hasPort, receivers } = settings;
   return [
     ...(kind === "process" ? ["PID 1 behaviour (test the image for that)"] : []),
     ...(!hasPort && !portWasRuledOut ? ["any port that it serves on (add --port)"] : []),
-    ...(hasPort && routingLagMs > 0 && !balancerPolls
-      ? [`requests that are still routed to it for ${formatDuration(routingLagMs)}`]
-      : []),
     ...(kind === "container" && receivers === "all-awaited"
       ? ["processes that outlive the first, which a container kills (test the command for that)"]
       : []),

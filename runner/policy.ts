@@ -11,11 +11,12 @@ export const EXIT_CODES = { pass: 0, fail: 1, usage: 2, inconclusive: 3, couldNo
 /** Why a rule does not apply to this target on this platform, if it does not. */
 export function whyNotApplicable(
   { id, suitsWorkers }: Rule,
-  { hasPort }: Settings,
+  { hasPort, rollsOut }: Settings,
   { skips }: Profile,
   { required }: Selection,
 ): string | undefined {
   if (!hasPort && !suitsWorkers) return "Not applicable to a target with no port.";
+  if (rollsOut && id === "signal/second") return "Not applicable on a cluster, which cannot send a second signal.";
   return required.has(id) || !skips[id] ? undefined : `${skips[id]} --require tests it anyway.`;
 }
 

@@ -9,7 +9,7 @@ import type { Options } from "./options/table.ts";
 import { checkOutputs, type Outputs } from "./outputs.ts";
 import type { SchedulerOptions } from "./scheduler.ts";
 import { graceOf, settingsFor } from "./settings.ts";
-import { openSite } from "./site.ts";
+import { openSite, type Site } from "./site/index.ts";
 import { NO_GAINS, runSetUp, splitSetUp } from "./start/set-up.ts";
 
 /** One target whose options are known to be sound. */
@@ -18,6 +18,7 @@ export interface Prepared {
   readonly options: Options;
   readonly selection: Selection;
   readonly secrets: Secrets;
+  openSite(context: Context): Promise<Site>;
 }
 
 /** The error as a user should see it: with its place in their file, and with no secret. */
@@ -35,9 +36,15 @@ export function prepare(source: Source): Prepared {
   try {
     const options = parseOptions(source.texts, source.layers);
     secrets.addOptions(options);
-    // A Compose file may yet set another grace period.
-    if (options.compose.length === 0) graceOf(options);
-    return { source, options, secrets, selection: selectRules(options, !source.flags.require) };
+    // A Compose file or a manifest may yet set another grace period.
+    if (options.compose.length === 0 && !options.manifest) graceOf(options);
+    return {
+      source,
+      options,
+      secrets,
+      openSite: (context) => openSite(options, source.folder, context),
+      selection: selectRules(options, !source.flags.require),
+    };
   } catch (error) {
     throw presentable(error, source, secrets);
   }
@@ -50,7 +57,11 @@ export async function prepareRun(typed: GivenOptions): Promise<{ targets: Prepar
   try {
     checkOutputs(options, [
       ...USUAL_FILES,
-      ...targets.flatMap((each) => [...each.options.compose, ...(each.options.command ?? [])]),
+      ...targets.flatMap((each) => [
+        ...each.options.compose,
+        each.options.manifest ?? "",
+        ...(each.options.command ?? []),
+      ]),
       ...(options.config ? [options.config] : []),
     ]);
   } catch (error) {
@@ -60,11 +71,11 @@ export async function prepareRun(typed: GivenOptions): Promise<{ targets: Prepar
 }
 
 async function openScheduling(
-  { source, options, selection, secrets }: Prepared,
+  { options, selection, secrets, openSite: open }: Prepared,
   context: Context,
 ): Promise<SchedulerOptions> {
   const origin = performance.now();
-  const { driver, surroundings } = await openSite(options, source.folder, context);
+  const { driver, surroundings } = await open(context);
   const settings = settingsFor(options, selection, driver, surroundings);
   const { once, each } = splitSetUp(options.setup);
   if (once.length > 0) context.onProgress({ type: "activity", key: "set-up", text: "Setting up" });
@@ -86,16 +97,25 @@ async function openScheduling(
   };
 }
 
-/** Does some work with a target that can be started. It leaves nothing running, even when aborted. */
-export async function withTarget<T>(
+/** Does some work with a target that can be started. */
+export function withTarget<T>(
   prepared: Prepared,
   watchers: Watchers,
   work: (scheduling: SchedulerOptions, context: Context) => Promise<T>,
 ): Promise<T> {
+  return withContext(prepared, watchers, async (context) => work(await openScheduling(prepared, context), context));
+}
+
+/** Does some work, and leaves nothing running, even when aborted. */
+export async function withContext<T>(
+  prepared: Prepared,
+  watchers: Watchers,
+  work: (context: Context) => Promise<T>,
+): Promise<T> {
   const { source, secrets, options } = prepared;
   const context = new Context(watchers, secrets, options.readyTimeout);
   try {
-    const value = await work(await openScheduling(prepared, context), context);
+    const value = await work(context);
     await context.close();
     return value;
   } catch (error) {

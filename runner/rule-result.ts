@@ -17,7 +17,7 @@ export function ruleResult(
   timelines: readonly Pick<Timeline, "events">[],
   reproduce: string,
 ): RuleResult {
-  const { status, summary, blockedBy, cause, evidence, tree, untested, rate } = verdict;
+  const { status, summary, blockedBy, cause, evidence, tree, patch, untested, rate } = verdict;
   const advice = cause && rule.causes[cause];
   return {
     id: rule.id,
@@ -27,6 +27,7 @@ export function ruleResult(
     ...(advice && { advice: { id: cause, ...advice }, reproduce }),
     ...(evidence && { evidence: locate(evidence, timelines) }),
     ...(tree && { tree }),
+    ...(patch && { patch }),
     ...(status === "skip" && untested && { absent: untested }),
     ...(rate && { rate }),
   };

@@ -3,13 +3,13 @@ import { UsageError } from "../suites/model/errors.ts";
 import { type ResultFile, titleOf, unmerge } from "../suites/model/merged.ts";
 import type { Result } from "../suites/model/result.ts";
 import { listOf } from "../suites/model/words.ts";
-import { readText } from "./options/files.ts";
+import { readText, STANDARD_INPUT } from "./options/files.ts";
 import { overallVerdict } from "./policy.ts";
 
 const LARGEST_MIB = 256;
 
 export function readJsonFile(file: string, mostMib: number): unknown {
-  const text = readText(file === "-" ? "/dev/stdin" : file, mostMib);
+  const text = readText(file === "-" ? STANDARD_INPUT : file, mostMib);
   try {
     return JSON.parse(text);
   } catch {

@@ -1,5 +1,5 @@
 import { setMaxListeners } from "node:events";
-import { RunError } from "../suites/model/errors.ts";
+import { NotReady, RunError } from "../suites/model/errors.ts";
 import type { Timeline } from "../suites/model/events.ts";
 import type { Progress } from "../suites/model/result.ts";
 import type { Scenario } from "../suites/model/scenario.ts";
@@ -7,7 +7,7 @@ import { stopOf } from "../suites/model/stop.ts";
 import { StartAgain } from "../suites/model/target.ts";
 import { formatDuration } from "../suites/model/words.ts";
 import { Slots } from "./slots.ts";
-import { NotReady } from "./start/readiness.ts";
+
 import { Recording } from "./start/recording.ts";
 import { runStart, type StartRequest } from "./start/start.ts";
 

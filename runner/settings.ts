@@ -33,7 +33,9 @@ export function mayHavePort(options: Options, deployment?: Deployment): boolean 
 /** Only under Docker does a Compose file have a say in the stop. */
 export function graceOf({ grace, profile, shutdownTimeout = 0 }: Options, deployment?: Deployment): number {
   const { graceMs: usualMs, longestGraceMs = Infinity, title }: Profile = profiles[profile];
-  const graceMs = grace ?? (profile === "docker" ? deployment?.graceMs : undefined) ?? usualMs;
+  const deployedMs = profile === deployment?.profile ? deployment.graceMs : undefined;
+  // A manifest has had the flag applied to it.
+  const graceMs = (deployment?.pod ? deployedMs : (grace ?? deployedMs)) ?? usualMs;
   if (graceMs > longestGraceMs)
     throw new UsageError(
       `--grace is ${formatDuration(graceMs)}, but ${title} allows at most ${formatDuration(longestGraceMs)}.`,
@@ -52,7 +54,7 @@ export function graceOf({ grace, profile, shutdownTimeout = 0 }: Options, deploy
 
 function signalOf({ signal, profile }: Options, driver: Driver): Pick<Settings, "stopSignal" | "stopSignalNumber"> {
   const { honoursImage, signal: usual } = profiles[profile];
-  const deployed = profile === "docker" ? driver.deployment?.stopSignal : undefined;
+  const deployed = profile === driver.deployment?.profile ? driver.deployment.stopSignal : undefined;
   const stopSignal = signal ?? deployed ?? (honoursImage ? driver.stopSignal : undefined) ?? usual;
   const stopSignalNumber = driver.signalNumber(stopSignal);
   if (stopSignalNumber === undefined)
@@ -93,6 +95,8 @@ export function settingsFor(
     graceMs: graceOf(options, driver.deployment),
     receivers: profile.receivers,
     routingLagMs: options.routingLag ?? profile.routingLagMs,
+    rollsOut: driver.startRollout !== undefined,
+    pod: driver.deployment?.pod,
     balancerPolls: describesBalancer || selection.named.has("readiness/withdrawn") || selection.named.has("readiness"),
     hasPort: mayHavePort(options, driver.deployment),
     dependencies,
@@ -119,7 +123,7 @@ export function settingsFor(
     requiresTls: options.tls || options.ca !== undefined,
     ca: options.ca,
     forwarded: driver.info.reach === "published",
-    readyPath: options.ready,
+    readyPath: options.ready ?? driver.deployment?.readyPath,
     headers: Object.fromEntries(options.header),
     unusedPath: `/gskit-${randomBytes(6).toString("hex")}`,
   };

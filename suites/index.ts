@@ -14,6 +14,7 @@ import { goaway } from "./http2/goaway.ts";
 import { mcpEnd } from "./mcp/end.ts";
 import type { Rule } from "./model/rule.ts";
 import { withdrawn } from "./readiness/withdrawn.ts";
+import { noLoss } from "./rollout/no-loss.ts";
 import { forwarded } from "./signal/forwarded.ts";
 import { second } from "./signal/second.ts";
 import { sseEnd } from "./sse/end.ts";
@@ -42,4 +43,5 @@ export const rules: readonly Rule[] = [
   cleanupLogged,
   job,
   withdrawn,
+  noLoss,
 ];

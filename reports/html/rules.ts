@@ -65,6 +65,7 @@ export function findingCard(finding: Finding, result: Result, fragments: Fragmen
     part("Processes", tree && processTree(tree, result)),
     part("Likely cause", advice && prose(advice.cause)),
     part("Fix", advice && prose(advice.fix)),
+    part("Patch", rule.patch && html`<pre>${rule.patch.split("\n").map((line) => html`${line}\n`)}</pre>`),
     part("After that fix", afterFixOf(rule, fragments)),
     part("Run it again", reproduce && commandLine(reproduce)),
   ].filter(Boolean);

@@ -20,7 +20,17 @@ export interface Options {
   readonly compose?: readonly string[] | string | undefined;
   /** NAME: the service in it to test */
   readonly service?: string | undefined;
-  /** let a Compose file reach outside hosts, external volumes and the host's network */
+  /** FILE: Kubernetes manifests, or - for standard input */
+  readonly manifest?: string | undefined;
+  /** NAME: the workload in them to test, or KIND/NAME */
+  readonly workload?: string | undefined;
+  /** NAME: the container in it to test */
+  readonly container?: string | undefined;
+  /** CONTEXT: test the manifest on the cluster of this kubeconfig context */
+  readonly cluster?: string | undefined;
+  /** IMAGE: gskit's own image, where that cluster can pull it (default: gskit) */
+  readonly runnerImage?: string | undefined;
+  /** let a Compose file or a manifest reach outside hosts, external volumes and the host */
   readonly allowExternal?: boolean | undefined;
   /** FILE: a configuration file, or none (default: gskit.yaml, if it is here) */
   readonly config?: string | undefined;
@@ -191,7 +201,7 @@ export interface Options {
   readonly runs?: number | string | undefined;
   /** TIME: begin no more stops after this long */
   readonly duration?: string | undefined;
-  /** ROUTE: a quick route for the load (default: --uses, or /) */
+  /** ROUTE: is quick, for the traffic of chaos and of a rollout (default: --uses, or /) */
   readonly load?: string | undefined;
   /** N: the most clients in one stop (default: 32) */
   readonly connections?: number | string | undefined;

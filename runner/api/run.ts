@@ -1,6 +1,6 @@
 import type { Result } from "../../suites/model/result.ts";
-import { checkOne } from "../check.ts";
 import { checkAll, type Tester } from "../check-all.ts";
+import { checkOne } from "../check-one.ts";
 import type { Watchers } from "../context.ts";
 import { clearOutputs, type Outputs, writeOutputs } from "../outputs.ts";
 import type { Prepared } from "../prepared.ts";

@@ -14,7 +14,7 @@ const COMPOSE_FILES = ["compose.yaml", "compose.yml", "docker-compose.yaml", "do
 
 /** With no target named, the one that this folder plainly holds. */
 function guessTarget(typed: TypedOptions): TypedOptions {
-  if (typed.image || typed.build || typed.compose || typed.command?.length) return {};
+  if (typed.image || typed.manifest || typed.build || typed.compose || typed.command?.length) return {};
   const compose = COMPOSE_FILES.find((file) => existsSync(file));
   if (compose)
     return { compose: [compose, compose.replace(/\.ya?ml$/, ".override$&")].filter((file) => existsSync(file)) };
@@ -22,6 +22,7 @@ function guessTarget(typed: TypedOptions): TypedOptions {
 }
 
 export async function runInit(typed: TypedOptions): Promise<void> {
+  if (typed.cluster) throw new UsageError("gskit init looks at a target on this machine. Leave out --cluster.");
   const file = typed.config ?? "gskit.yaml";
   const existing = (typed.config ? [file] : USUAL_FILES).find((each) => existsSync(each));
   if (existing)

@@ -47,6 +47,7 @@ const program = buildProgram(
     init: async (options) => (await import("./init-command.ts")).runInit(options).then(() => exit(0)),
     report: async (files, outputs) => exit(await (await import("./report-command.ts")).runReport(files, outputs)),
     chaos: async (options) => exit(await (await import("./chaos-command.ts")).runChaos(options)),
+    inCluster: async () => (await import("../cluster/inside.ts")).runInCluster().then(() => exit(0)),
     explain: async (rule) => (await import("./explain-command.ts")).runExplain(rule),
   },
   args,

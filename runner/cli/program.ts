@@ -10,7 +10,7 @@ Examples:
   gskit test --image myapp --slow /report --ws /live --shutdown-timeout 8s
   gskit test --image myapp --env-file .env --html report.html --junit junit.xml
   gskit test --compose compose.yaml --service api --uses /orders
-  gskit test --image myapp --profile kubernetes
+  helm template . | gskit test --manifest - --image myapp
   gskit test --port 3000 -- node server.js
   gskit chaos --image myapp --slow /report --runs 100
   gskit init --image myapp
@@ -52,6 +52,7 @@ function addTargetCommand(
 export interface Actions {
   init(options: TypedOptions): Promise<void>;
   chaos(options: TypedOptions): Promise<void>;
+  inCluster(): Promise<void>;
   report(files: string[], outputs: TypedOptions): Promise<void>;
   test(options: TypedOptions): Promise<void>;
   explain(rule: string | undefined): Promise<void>;
@@ -70,7 +71,7 @@ export function buildProgram(actions: Actions, args: readonly string[]): Command
     .summary("test an image, a Compose service or a local command")
     .description("Test how a server or a worker shuts down. Each option is also a key of gskit.yaml.")
     .usage(
-      "--image IMAGE | --build DIR | --compose FILE --service NAME [options] [-- COMMAND...]\n       gskit test [options] -- COMMAND...",
+      "--image IMAGE | --build DIR | --compose FILE --service NAME | --manifest FILE [options] [-- COMMAND...]\n       gskit test [options] -- COMMAND...",
     );
   addTargetCommand(test, args, actions.test);
 
@@ -100,6 +101,8 @@ export function buildProgram(actions: Actions, args: readonly string[]): Command
     .argument("<result.json...>")
     .action(actions.report);
   for (const [key, spec] of optionEntries) if (spec.group === REPORTS) report.addOption(optionFor(key, spec));
+
+  program.command("in-cluster", { hidden: true }).action(actions.inCluster);
 
   program
     .command("explain")

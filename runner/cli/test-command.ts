@@ -1,5 +1,5 @@
 import type { Options } from "../api/options.ts";
-import { checkOne } from "../check.ts";
+import { checkOne } from "../check-one.ts";
 import { prepareRun } from "../prepared.ts";
 import { runTargets } from "./run-targets.ts";
 

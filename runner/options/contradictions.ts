@@ -15,8 +15,8 @@ export function isGiven(value: unknown): boolean {
   return Array.isArray(value) ? value.length > 0 : value !== undefined && value !== false;
 }
 
-export function isLocal({ image, build, compose }: Options): boolean {
-  return !image && !build && compose.length === 0;
+export function isLocal({ image, build, compose, manifest }: Options): boolean {
+  return !image && !build && !manifest && compose.length === 0;
 }
 
 function refuseAny(options: Options, keys: readonly OptionKey[], problem: string): void {
@@ -51,6 +51,34 @@ function refuseMixedSources(options: Options): void {
       throw new OptionError(["dependencies", name], "needs a name that can be a host's, other than `target`.");
     if (!image) throw new OptionError(["dependencies", name], "needs an image.");
   }
+}
+
+function refuseBesideManifest(options: Options): void {
+  const { manifest, cluster, profile, setup, jobStart, jobBegan, jobFinished } = options;
+  if (!manifest) {
+    refuseAny(options, ["workload", "container", "cluster"], "needs --manifest FILE.");
+    return;
+  }
+  if (profile !== "kubernetes")
+    throw new OptionError(["profile"], "cannot go with --manifest, which means kubernetes.");
+  refuseAny(options, ["build", "compose", "network"], "cannot go with --manifest.");
+  if (!cluster) return;
+  const local = [
+    "dependencies",
+    "signal",
+    "init",
+    "entrypoint",
+    "user",
+    "workdir",
+    "mount",
+    "platform",
+    "cpus",
+    "memory",
+    "readyHealthcheck",
+  ] as const;
+  refuseAny(options, local, "cannot go with --cluster, where the manifest says how the pod runs.");
+  if ([...setup.map(({ step }) => step), jobStart, jobBegan, jobFinished].some((step) => step && "command" in step))
+    throw new OptionError(["cluster"], "takes only steps that are requests or log lines.");
 }
 
 function refuseMismatchedHints(options: Options): void {
@@ -100,6 +128,7 @@ function refuseBadSteps(options: Options): void {
 export function refuseContradictions(options: Options): void {
   for (const { name, rule, reason } of options.knownFailures)
     if (!rule || !reason) throw new OptionError(["knownFailures", name], `needs a ${rule ? "reason" : "rule"}.`);
+  refuseBesideManifest(options);
   refuseMixedSources(options);
   refuseMismatchedHints(options);
   refuseBadSteps(options);

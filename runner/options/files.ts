@@ -4,6 +4,7 @@ import { closeSync, openSync, readSync } from "node:fs";
 import { messageOf, UsageError } from "../../suites/model/errors.ts";
 
 const LARGEST_BODY_MIB = 16;
+export const STANDARD_INPUT = "standard input";
 
 /** Reads no further than the limit, since the file may be a pipe or a device. */
 export function readBounded(file: string, mostMib: number): Buffer {
@@ -11,7 +12,7 @@ export function readBounded(file: string, mostMib: number): Buffer {
   let descriptor: number | undefined;
   let length = 0;
   try {
-    descriptor = openSync(file, "r");
+    descriptor = file === STANDARD_INPUT ? 0 : openSync(file, "r");
     for (let read = -1; read !== 0 && length < buffer.length; length += read) {
       read = readSync(descriptor, buffer, length, buffer.length - length, null);
     }
@@ -20,7 +21,7 @@ export function readBounded(file: string, mostMib: number): Buffer {
   } catch (error) {
     throw new UsageError(`cannot read ${file}: ${messageOf(error)}.`);
   } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
+    if (descriptor) closeSync(descriptor);
   }
 }
 

@@ -29,7 +29,7 @@ export function parseTable(table: OptionTable, texts: Texts, path: Path = []): R
 
 /** `layers` are what `texts` was merged from. A later one's file of variables outranks an earlier one's single variables. */
 export function parseOptions(texts: Texts, layers: readonly Texts[] = [texts]): Options {
-  const options = parseTable(optionTable, texts) as Options;
+  const options = parseTable(optionTable, { ...(texts.manifest && { profile: "kubernetes" }), ...texts }) as Options;
   refuseContradictions(options);
   const [files, singles] = [[...options.envFile], [...options.env]];
   const env = layers.flatMap((layer) => [

@@ -71,6 +71,10 @@ export class Secrets {
 
   readonly redact: Redact = (text) => this.#pieces.reduce((masked, piece) => masked.replaceAll(piece, MASK), text);
 
+  get all(): readonly string[] {
+    return this.#pieces;
+  }
+
   add(secrets: readonly string[]): void {
     for (const piece of secrets.flatMap(piecesOf)) if (piece.length >= SHORTEST) this.#known.add(piece);
     this.#pieces = [...this.#known].sort((a, b) => b.length - a.length);

@@ -16,6 +16,7 @@ const tableWithout = (...scopes: OptionSpec["scope"][]): typeof specs =>
   Object.fromEntries(optionEntries.filter(([, { scope }]) => !scopes.includes(scope)));
 /** What belongs to each way of getting a target, and so gives way when a later layer names another. */
 const BUILD_KEYS = ["build", "dockerfile", "buildArg", "buildStage"];
+const MANIFEST_KEYS = ["manifest", "workload", "container", "cluster"];
 const COMPOSE_KEYS = ["compose", "service", "allowExternal"];
 
 /** The options of one target, from the file and the flags together. */
@@ -44,12 +45,15 @@ interface Layer {
 }
 
 function supersededBy(later: Texts, earlier: Texts): string[] {
-  const isContainer = Boolean(earlier.image ?? earlier.build ?? earlier.compose);
+  const isContainer = Boolean(earlier.image ?? earlier.build ?? earlier.compose ?? earlier.manifest);
   const localCommand = isContainer ? [] : ["command", "workdir"];
-  // An image replaces that of a Compose service, and keeps the rest.
+  // An image replaces that of a Compose service or a manifest, and keeps the rest.
+
+  if (later.manifest)
+    return [...(later.build ? [] : BUILD_KEYS), ...(later.compose ? [] : ["compose", "service"]), ...localCommand];
   if (later.image) return [...(later.build ? [] : BUILD_KEYS), ...localCommand];
-  if (later.build) return ["image", ...(later.compose ? [] : COMPOSE_KEYS), ...localCommand];
-  return later.compose ? ["image", ...BUILD_KEYS, "dependencies", ...localCommand] : [];
+  if (later.build) return ["image", ...MANIFEST_KEYS, ...(later.compose ? [] : COMPOSE_KEYS), ...localCommand];
+  return later.compose ? ["image", ...MANIFEST_KEYS, ...BUILD_KEYS, "dependencies", ...localCommand] : [];
 }
 
 /** Later layers win. Maps such as `env` are merged, and lists replaced. */
@@ -152,7 +156,7 @@ function chooseTargets(config: ConfigFile | undefined, ids: readonly string[], f
   }
   if (wanted.length > 0) return [...new Set(wanted)];
   // Flags that name a target of their own would otherwise make each of the file's targets that same one.
-  const namesOwn = ["image", "build", "compose", "command"].some((name) => name in flags);
+  const namesOwn = ["image", "build", "compose", "manifest", "command"].some((name) => name in flags);
   return ids.length === 0 || (namesOwn && ids.length > 1) ? [undefined] : [...ids];
 }
 
@@ -192,7 +196,7 @@ function sourceOf(
   }));
   const layers = [...resolved, { texts: flags }];
   const texts = merge(layers);
-  const isLocal = !(texts.image ?? texts.build ?? texts.compose);
+  const isLocal = !(texts.image ?? texts.build ?? texts.compose ?? texts.manifest);
   const workdir = isLocal &&
     texts.command &&
     !flags.command &&

@@ -116,9 +116,31 @@ export const optionTable = {
   buildStage: { group: SOURCE, value: "NAME", parse: word, help: "the stage for --build to stop at" },
   compose: { group: SOURCE, value: "FILE", parse: word, repeats: true, anchor: anchorPath, help: "a Compose file" },
   service: { group: SOURCE, value: "NAME", parse: word, help: "the service in it to test" },
+  manifest: {
+    group: SOURCE,
+    value: "FILE",
+    parse: word,
+    anchor: anchorPath,
+    help: "Kubernetes manifests, or - for standard input",
+  },
+  workload: { group: SOURCE, value: "NAME", parse: word, help: "the workload in them to test, or KIND/NAME" },
+  container: { group: SOURCE, value: "NAME", parse: word, help: "the container in it to test" },
+  cluster: {
+    group: SOURCE,
+    value: "CONTEXT",
+    parse: word,
+    help: "test the manifest on the cluster of this kubeconfig context",
+  },
+  runnerImage: {
+    group: SOURCE,
+    value: "IMAGE",
+    parse: word,
+    default: "gskit",
+    help: "gskit's own image, where that cluster can pull it",
+  },
   allowExternal: {
     group: SOURCE,
-    help: "let a Compose file reach outside hosts, external volumes and the host's network",
+    help: "let a Compose file or a manifest reach outside hosts, external volumes and the host",
   },
   config: {
     group: SOURCE,
@@ -357,7 +379,12 @@ export const optionTable = {
     presentation: true,
     help: "begin no more stops after this long",
   },
-  load: { group: CHAOS, value: "ROUTE", parse: route, help: "a quick route for the load (default: --uses, or /)" },
+  load: {
+    group: HINTS,
+    value: "ROUTE",
+    parse: route,
+    help: "is quick, for the traffic of chaos and of a rollout (default: --uses, or /)",
+  },
   connections: {
     group: CHAOS,
     value: "N",

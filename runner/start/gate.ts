@@ -1,9 +1,9 @@
+import { NotReady } from "../../suites/model/errors.ts";
 import { matcher } from "../../suites/model/step.ts";
 import type { Target } from "../../suites/model/target.ts";
 import { deferred, within } from "../../suites/model/waiting.ts";
 import { formatDuration } from "../../suites/model/words.ts";
 import { accountOf } from "../../suites/traffic/steps.ts";
-import { NotReady } from "./readiness.ts";
 import type { Recording } from "./recording.ts";
 
 /** What a target must show before it is sent anything. */

@@ -26,6 +26,7 @@ export class LiveStage implements Stage {
   readonly #over = deferred();
   readonly over: Promise<void> = this.#over.promise;
   readonly #whenOver = new Set<() => void>();
+  #leftMs: number | undefined;
   #isOver = false;
   #lastId = 0;
 
@@ -76,15 +77,22 @@ export class LiveStage implements Stage {
     if (!isFirst && this.#isOver) return;
     this.record({ type: "signal", signal: name });
     if (isFirst && preStop) {
-      this.signalled = preStop().then(async (text) => {
-        this.record({ type: "hook-ended", ...(text && !this.#isOver && { text }) });
+      this.signalled = preStop().then(async ({ text, ...ending }) => {
+        this.#leftMs = ending.leftMs;
+        // A hook that ends with the target was cut short, and did not fail.
+        this.record({ type: "hook-ended", ...ending, ...(text && !this.#isOver && { text }) });
         if (!this.#isOver) await this.target.signal(name);
       });
     } else {
-      this.signalled ??= Promise.resolve();
+      this.signalled ??= this.target.ownStop ? within(this.target.ownStop.hookMs, this.over) : Promise.resolve();
       await this.target.signal(name);
     }
     this.record({ type: "signal-delivered" });
+  }
+
+  /** The time from the signal itself to SIGKILL. */
+  get graceLeftMs(): number {
+    return this.#leftMs ?? this.settings.graceMs;
   }
 
   /** After the exit: lets connections end, and counts those that never do as cut. */

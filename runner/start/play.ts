@@ -1,5 +1,7 @@
+import { RunError } from "../../suites/model/errors.ts";
 import type { AfterSignal, Scenario } from "../../suites/model/scenario.ts";
 import { within } from "../../suites/model/waiting.ts";
+import { formatDuration } from "../../suites/model/words.ts";
 import type { LiveStage } from "./live-stage.ts";
 
 /** In order, so that one scenario's requests never queue behind another's on a server with one worker. */
@@ -15,8 +17,10 @@ export async function prepareAll(stage: LiveStage, scenarios: readonly Scenario[
 /** Stops the target as its platform would: the signal, the grace period, SIGKILL. */
 async function enforceGrace(stage: LiveStage): Promise<void> {
   await stage.signalled;
-  await within(stage.settings.graceMs, stage.over);
+  const { ownStop } = stage.target;
+  await within(ownStop?.limitMs ?? stage.graceLeftMs, stage.over);
   if (!stage.isOver()) {
+    if (ownStop) throw new RunError(`The platform had not finished the stop after ${formatDuration(ownStop.limitMs)}.`);
     stage.record({ type: "grace-expired" });
     await stage.target.signal("SIGKILL");
   }

@@ -1,4 +1,4 @@
-import { RunError } from "../../suites/model/errors.ts";
+import { NotReady, RunError } from "../../suites/model/errors.ts";
 import type { Endpoint, OpenHandle, Speech, Wire } from "../../suites/model/scenario.ts";
 import type { Settings } from "../../suites/model/settings.ts";
 import type { Address, Target } from "../../suites/model/target.ts";
@@ -14,9 +14,6 @@ const CONNECT_LIMIT_MS = 1000;
 const ANSWER_LIMIT_MS = 20_000;
 /** A named readiness route may be a 404 until the application is deployed, or for ever if it is mistyped. */
 const CLIENT_ERROR_PATIENCE_MS = 5000;
-
-/** The target failed to come up, which running beside another copy of itself may explain. */
-export class NotReady extends RunError {}
 
 export interface Ready {
   readonly address: Address;

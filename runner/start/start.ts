@@ -1,5 +1,5 @@
 import { cleanupMark } from "../../suites/cleanup/logged.ts";
-import { RunError } from "../../suites/model/errors.ts";
+import { NotReady, RunError } from "../../suites/model/errors.ts";
 import { firstEvent } from "../../suites/model/events.ts";
 import type { Endpoint, Scenario, Speech } from "../../suites/model/scenario.ts";
 import type { Settings } from "../../suites/model/settings.ts";
@@ -13,7 +13,7 @@ import { awaitCalm, awaitWorker } from "./calm.ts";
 import { Gate, type GateOptions } from "./gate.ts";
 import { LiveStage } from "./live-stage.ts";
 import { playStop, prepareAll } from "./play.ts";
-import { NotReady, Readiness } from "./readiness.ts";
+import { Readiness } from "./readiness.ts";
 import type { Recording } from "./recording.ts";
 import { type Gains, pathAliases, runSetUp, withGains } from "./set-up.ts";
 
@@ -172,7 +172,9 @@ export async function runStart(request: StartRequest): Promise<void> {
   recording.record({ type: "started" });
   recording.markLines(request.settings.cleanupLogs, cleanupMark);
   const gate = new Gate(request.gate, recording);
-  const start = new Start(request, await driver.start(recording.record), gate);
+  const target = await ((request.scenarios[0]?.isRollout && driver.startRollout?.(recording.record)) ||
+    driver.start(recording.record));
+  const start = new Start(request, target, gate);
   try {
     await Promise.race([start.play(), whenAborted(signal)]).finally(() => start.tearDown());
   } catch (error) {

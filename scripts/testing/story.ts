@@ -8,6 +8,8 @@ const SETTINGS: Settings = {
   graceMs: 10_000,
   receivers: "first",
   routingLagMs: 0,
+  rollsOut: false,
+  pod: undefined,
   balancerPolls: false,
   hasPort: true,
   dependencies: [],

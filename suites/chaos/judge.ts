@@ -88,8 +88,7 @@ function judgeRequests({ stop, settings }: Facts, entries: readonly Entry[], usu
     const others = lost.length > 1 ? ` ${count(lost.length, "request")} were lost in that run.` : "";
     if (harm === "stalled") {
       const summary = `${capitalise(nameOf(exchange))} was neither served nor turned away, and waited ${formatDuration(exchange.endedAt - exchange.beganAt)}.${others}`;
-      // One alone may be a stray, whose reset was lost.
-      return lost.length > 1 ? [["http/new-connections", fail("stalled", summary, proofOf(stop, exchange))]] : [];
+      return [["http/new-connections", fail("stalled", summary, proofOf(stop, exchange))]];
     }
     const verdict = describeHarm(evidence, stop, exchange, harm);
     const told = { ...verdict, summary: verdict.summary + others };

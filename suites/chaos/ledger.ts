@@ -17,6 +17,9 @@ const STARVED_MS = 500;
 /** A server that cuts work after this long has reached a deadline. */
 const DEADLINE_MS = 1500;
 
+/** A handshake that crosses the close of the listener may never get its reset. A real stall holds every probe. */
+const MOST_STRAYS = 2;
+
 /** All that the ledger reads. */
 export interface Facts {
   readonly stop: Stop;
@@ -176,7 +179,11 @@ class Ledger {
 /** One entry for each request on the timeline. A bare connection is not a request. */
 export function entriesOf(facts: Facts): Entry[] {
   const ledger = new Ledger(facts);
-  return exchangesOf(facts.stop.timeline)
+  const entries = exchangesOf(facts.stop.timeline)
     .filter(({ method }) => method !== "")
-    .map((exchange) => ({ exchange, ...ledger.settle(exchange) }));
+    .map((exchange): Entry => ({ exchange, ...ledger.settle(exchange) }));
+  if (entries.filter(({ harm }) => harm === "stalled").length > MOST_STRAYS) return entries;
+  return entries.map((entry) =>
+    entry.harm === "stalled" ? { exchange: entry.exchange, fate: "accept-queue" } : entry,
+  );
 }

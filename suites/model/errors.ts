@@ -19,6 +19,9 @@ export class RunError extends GskitError {
   override name = "RunError";
 }
 
+/** The target failed to come up, which running beside another copy of itself may explain. */
+export class NotReady extends RunError {}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message.trim() : String(error);
 }

@@ -52,7 +52,15 @@ export type Observation =
   | { readonly type: "signal"; readonly signal: string }
   | { readonly type: "signal-delivered" }
   // Where a hook runs first, `signal` marks the start of the stop, and the signal itself follows this.
-  | { readonly type: "hook-ended"; readonly text?: string }
+  | {
+      readonly type: "hook-ended";
+      /** What went wrong with it. */
+      readonly text?: string;
+      /** What is left of the grace period, where the hook spends it. */
+      readonly leftMs?: number;
+      /** How much of a sleep gskit counted and did not wait out. */
+      readonly skippedMs?: number;
+    }
   | { readonly type: "paused" }
   | { readonly type: "resumed" }
   // Something that the user told gskit to look for. Matched as it comes, before any of it is masked or dropped.
@@ -61,7 +69,8 @@ export type Observation =
   // Only where connections were opened after the signal, late in a lame-duck delay.
   | { readonly type: "scene-set" }
   | { readonly type: "grace-expired" }
-  | { readonly type: "exit"; readonly status: number }
+  // `lagMs` is how late the platform may have been to report it, where that is more than an engine is.
+  | { readonly type: "exit"; readonly status: number; readonly lagMs?: number }
   | { readonly type: "torn-down" }
   | ({ readonly type: "request"; readonly exchange: number } & RequestInfo)
   | { readonly type: "connected"; readonly exchange: number }

@@ -93,3 +93,6 @@ export const profiles = {
 
 export type ProfileName = keyof typeof profiles;
 export const profileNames = Object.keys(profiles) as ProfileName[];
+
+/** However long its hook took, the kubelet gives a container this long after the signal. */
+export const LEAST_GRACE_MS = 2000;

@@ -42,6 +42,8 @@ export interface RuleResult {
   readonly advice?: Advice & { readonly id: string };
   readonly evidence?: readonly EventRef[];
   readonly tree?: readonly TreeLine[];
+  /** A strategic merge patch, in YAML, that would mend it. */
+  readonly patch?: string;
   /** The command that shows it again. */
   readonly reproduce?: string;
   /** What was neither hinted nor found, when that is why it was skipped. */
@@ -77,7 +79,7 @@ export interface Run {
 }
 
 export interface TargetInfo {
-  readonly kind: "container" | "process";
+  readonly kind: "container" | "process" | "pod";
   readonly name: string;
   readonly reach?: "direct" | "published";
 }

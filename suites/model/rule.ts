@@ -11,6 +11,8 @@ export interface Verdict<Cause extends string = string> {
   /** The few events that prove it. */
   readonly evidence?: readonly Event[];
   readonly tree?: readonly TreeLine[];
+  /** YAML that would mend it. */
+  readonly patch?: string;
   /** The rule that reports the same cause. */
   readonly blockedBy?: string;
   /** A rule whose failure this one accounts for, and which is therefore skipped. */
@@ -54,8 +56,13 @@ export function stopIn(evidence: Evidence, scenario: Pick<Scenario, "id">): Stop
   return stopOf(timelineOf(evidence, scenario), evidence.settings.graceMs);
 }
 
+/** The one scenario that stops several copies, so that its times say nothing of any one. */
+export const ROLLING_UPDATE = "rolling-update";
+
 export function allStops({ timelines, settings }: Evidence): Stop[] {
-  return timelines.flatMap((timeline) => stopOf(timeline, settings.graceMs) ?? []);
+  return timelines
+    .filter(({ scenarios }) => !scenarios.includes(ROLLING_UPDATE))
+    .flatMap((timeline) => stopOf(timeline, settings.graceMs) ?? []);
 }
 
 export function pass(summary: string): Verdict<never> {

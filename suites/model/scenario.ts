@@ -2,6 +2,7 @@ import type { Outcome, Protocol, Recorder } from "./events.ts";
 import type { Settings } from "./settings.ts";
 import type { Surroundings } from "./surroundings.ts";
 import type { Target } from "./target.ts";
+import { within } from "./waiting.ts";
 
 /** How the server is spoken to, in the requests that are not about one protocol. */
 export interface Speech {
@@ -63,12 +64,19 @@ export interface Scenario {
   readonly exclusive?: boolean;
   /** It is played at the target's first answer, or as soon as it has been started, with no wait for it to settle. */
   readonly moment?: "start-up" | "ready" | undefined;
+  /** It is played on a real rolling update, and not on one copy of the target. */
+  readonly isRollout?: boolean;
   /** It may wait out the server's own deadline, so it starts first. */
   readonly long?: boolean;
   /** The start may end once this scenario has, without waiting for the target to exit. */
   readonly endsEarly?: boolean;
   /** Sets the scene. The runner then sends the stop signal, unless nobody returned a next step. */
   prepare(stage: Stage): Promise<AfterSignal | undefined>;
+}
+
+/** Waits for something until a share of the grace period has passed since the signal itself. A hook may come first. */
+export async function withinGrace(stage: Stage, share: number, promise: Promise<unknown>): Promise<void> {
+  await Promise.race([promise, stage.signalled?.then(() => within(share * stage.settings.graceMs, promise))]);
 }
 
 /** The same scenario in a start of its own, to find what is to blame. */

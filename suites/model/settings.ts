@@ -1,5 +1,6 @@
 import type { Receivers } from "./profiles.ts";
 import type { Job } from "./step.ts";
+import type { PodPlace } from "./target.ts";
 
 export interface Route {
   readonly method: string;
@@ -34,6 +35,9 @@ export interface Settings {
   readonly graceMs: number;
   readonly receivers: Receivers;
   readonly routingLagMs: number;
+  /** The platform can do a real rolling update. */
+  readonly rollsOut: boolean;
+  readonly pod: PodPlace | undefined;
   /** A load balancer learns of the stop only from the readiness route. */
   readonly balancerPolls: boolean;
   /** False for a worker. */

@@ -34,8 +34,14 @@ function estimateDeath(timeline: Timeline, signalAt: number, exit: EventOf<"exit
         exchange.outcome === "cut" && exchange.endedAt > signalAt && (exchange.hold || isOpenAt(exchange, signalAt)),
     )
     .map(({ endedAt }) => endedAt)
-    .filter((at) => at > exit.at - EXIT_REPORT_LAG_MS);
+    .filter((at) => at > exit.at - (exit.lagMs ?? EXIT_REPORT_LAG_MS));
   return lastCuts.length > 0 ? Math.max(...lastCuts) : exit.at;
+}
+
+/** When SIGKILL is due. */
+export function graceEndOf(timeline: Timeline, graceMs: number): number {
+  const hook = firstEvent(timeline, "hook-ended");
+  return (hook ?? firstEvent(timeline, "signal") ?? { at: 0 }).at + (hook?.leftMs ?? graceMs);
 }
 
 export function stopOf(timeline: Timeline | undefined, graceMs: number): Stop | undefined {
@@ -46,9 +52,7 @@ export function stopOf(timeline: Timeline | undefined, graceMs: number): Stop | 
   const expired = firstEvent(timeline, "grace-expired");
   const diedAt = exit ? estimateDeath(timeline, signal.at, exit) : Infinity;
   // A deadline equal to the grace period races SIGKILL, and must lose whatever status it ends with.
-  const killed =
-    expired !== undefined &&
-    (exit?.status === SIGKILL_STATUS || diedAt >= (firstEvent(timeline, "hook-ended") ?? signal).at + graceMs);
+  const killed = expired !== undefined && (exit?.status === SIGKILL_STATUS || diedAt >= graceEndOf(timeline, graceMs));
   const endedAt = killed ? expired.at : diedAt;
   const deliveredAt = firstEvent(timeline, "signal-delivered")?.at ?? signal.at;
   const ending = killed ? expired : exit;

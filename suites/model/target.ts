@@ -1,4 +1,4 @@
-import type { ProcessInfo, Recorder } from "./events.ts";
+import type { EventOf, ProcessInfo, Recorder } from "./events.ts";
 import type { TargetInfo } from "./result.ts";
 import type { Output } from "./surroundings.ts";
 
@@ -23,8 +23,10 @@ export interface Target {
   /** Rejects if the platform is lost. */
   readonly exited: Promise<void>;
   signal(name: string): Promise<void>;
-  /** What the platform runs before the stop signal. Resolves with what went wrong, if anything did. */
-  readonly preStop?: (() => Promise<string | undefined>) | undefined;
+  /** What the platform runs before the stop signal. */
+  readonly preStop?: (() => Promise<Omit<EventOf<"hook-ended">, "type" | "at">>) | undefined;
+  /** The platform runs the whole stop once it is signalled, SIGKILL included. Its hook is expected to take `hookMs`. */
+  readonly ownStop?: { readonly hookMs: number; readonly limitMs: number };
   /** Runs a command beside the server. */
   run(command: string): Promise<Output>;
   /** Stops all of its processes where they are, or lets them go on. */
@@ -42,9 +44,21 @@ export interface Target {
   signalInside(processes: readonly ProcessInfo[], name: string): Promise<boolean>;
 }
 
+/** Where a container stands in a manifest, for writing a patch to it. */
+export interface PodPlace {
+  readonly kind: string;
+  readonly container: string;
+  /** The kind of preStop hook that it has, and how long that sleeps if it does nothing else. */
+  readonly hook: { readonly kind: string; readonly sleepMs: number | undefined } | undefined;
+}
+
 export interface Deployment {
+  /** The profile under which its signal and grace period count. */
+  readonly profile: "docker" | "kubernetes";
   readonly stopSignal: string | undefined;
   readonly graceMs: number | undefined;
+  readonly readyPath?: string | undefined;
+  readonly pod?: PodPlace;
   /** It has a health check, which is then what makes it ready. */
   readonly checksHealth: boolean;
   readonly publishesPorts: boolean;
@@ -62,6 +76,8 @@ export interface Driver {
   runTask(command: string): Promise<Output>;
   signalNumber(name: string): number | undefined;
   start(record: Recorder): Promise<Target>;
+  /** Several copies behind the platform's own routing. Its signal replaces them all, and it exits when that is done. */
+  startRollout?(record: Recorder): Promise<Target>;
   /** Tells the driver where its first start answered, so that later ones need no search. */
   adopt(address: Address): void;
   runsSideBySide(): boolean;

@@ -1,5 +1,5 @@
 import { isWeak } from "../model/events.ts";
-import type { Scenario, Stage } from "../model/scenario.ts";
+import { type Scenario, type Stage, withinGrace } from "../model/scenario.ts";
 import { within } from "../model/waiting.ts";
 import { holdForEver, holdRoute } from "../traffic/hold.ts";
 import { listenerWatch } from "../traffic/listener-watch.ts";
@@ -80,7 +80,7 @@ function repeatSignal({ id, signal, awaitsRefusal }: Repeat): Scenario {
         const gap = within(SIGNAL_GAP_MS, stage.over);
         if (awaitsRefusal) {
           watch.start();
-          await within(settings.graceMs / 2, watch.notServing);
+          await withinGrace(stage, 0.5, watch.notServing);
         }
         await Promise.all([gap, within(100, stage.over)]);
         if (stage.isOver()) return;

@@ -1,7 +1,7 @@
 import { firstEvent, type Timeline } from "../model/events.ts";
 import { exchangesOf, lastEnd } from "../model/exchanges.ts";
 import type { StopMarks } from "../model/result.ts";
-import { stopOf } from "../model/stop.ts";
+import { graceEndOf, stopOf } from "../model/stop.ts";
 import { lastingFrom, probesOf } from "./probes.ts";
 
 const WATCHING = ["probe", "readiness", "poll", "witness"];
@@ -27,6 +27,6 @@ export function marksOf(timeline: Timeline, graceMs: number): StopMarks | undefi
     drainedAt: Math.min(endedAt, lastEnd(open, listenerClosedAt ?? beganAt)),
     endedAt,
     ending: stop.killed ? "killed" : stop.exit ? "exit" : "unseen",
-    graceEndsAt: (hookEndedAt ?? beganAt) + graceMs,
+    graceEndsAt: graceEndOf(timeline, graceMs),
   };
 }

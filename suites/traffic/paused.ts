@@ -1,7 +1,7 @@
 import { eventsOf } from "../model/events.ts";
 import { type Exchange, exchangesOf, openAtSignal } from "../model/exchanges.ts";
 import { type Evidence, timelineOf } from "../model/rule.ts";
-import type { Scenario, Stage } from "../model/scenario.ts";
+import { type Scenario, type Stage, withinGrace } from "../model/scenario.ts";
 import type { Route, Settings } from "../model/settings.ts";
 import type { Stop } from "../model/stop.ts";
 import { within } from "../model/waiting.ts";
@@ -86,7 +86,7 @@ export const pausedDependencies: Scenario = {
     if (!calls) return undefined;
     return async () => {
       watch.start();
-      await within(0.75 * stage.settings.graceMs, watch.notServing);
+      await withinGrace(stage, 0.75, watch.notServing);
       await within(holdMs(stage.settings) / 2, stage.over);
       await setPaused(stage, false);
       await Promise.all(calls.map(({ ended }) => ended));

@@ -1,4 +1,4 @@
-import { type AfterSignal, perStage, type Stage } from "../model/scenario.ts";
+import { type AfterSignal, perStage, type Stage, withinGrace } from "../model/scenario.ts";
 import type { Settings } from "../model/settings.ts";
 import { deferred, within } from "../model/waiting.ts";
 import { listenerWatch } from "./listener-watch.ts";
@@ -32,7 +32,7 @@ export function takeTurn(stage: Stage, turn: number, work: () => Promise<unknown
 async function awaitTurn(stage: Stage, turn: number): Promise<void> {
   const queue = queueOf(stage);
   const earlier = queue.filter((each) => each.turn < turn).map(({ done }) => done);
-  await within(0.75 * stage.settings.graceMs, Promise.all([(await listenerWatch(stage)).notServing, ...earlier]));
+  await withinGrace(stage, 0.75, Promise.all([(await listenerWatch(stage)).notServing, ...earlier]));
   const turns = new Set(queue.map((each) => each.turn)).size;
   await within(
     Math.max(holdMs(stage.settings) / turns, Math.min(SHORTEST_TURN_MS, holdMs(stage.settings))),

@@ -8,6 +8,7 @@ import { whenAborted, within } from "../../../suites/model/waiting.ts";
 import { formatDuration, listOf } from "../../../suites/model/words.ts";
 import type { Attachment, Blueprint } from "../container/blueprint.ts";
 import { ask } from "../container/engine.ts";
+import { CUT_OFF, requireIsolable } from "../container/isolation.ts";
 import { besideHome, type Reach } from "../container/reach.ts";
 import { type Resources, removeContainer } from "../container/resources.ts";
 import { ContainerDependency } from "../dependencies/dependency.ts";
@@ -24,8 +25,6 @@ import { blueprintFrom } from "./template.ts";
 import { withVariableContents } from "./variables.ts";
 
 const FILE = "compose.json";
-const CUT_OFF =
-  "gskit cuts Compose services off from outside hosts and external networks. Only if one of those is what it lacks, add --allow-external.";
 
 export interface ComposeOptions {
   readonly files: readonly string[];
@@ -242,10 +241,7 @@ export async function openProject(
     );
   if (!allowExternal) {
     refuseExternal(project);
-    if (resources.engine.remoteHost && reach === "published")
-      throw new UsageError(
-        "On a remote engine, a Compose project cannot be both reached and cut off from outside hosts. Add --allow-external.",
-      );
+    requireIsolable(resources.engine, reach);
   }
 
   const opened = await new Copy(client, resources, context, options, folder).open(

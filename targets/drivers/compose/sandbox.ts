@@ -1,4 +1,5 @@
 import { builtImageName } from "../container/build.ts";
+import { NO_OUTSIDE_NAMES } from "../container/isolation.ts";
 import type { Resources } from "../container/resources.ts";
 import { type Content, type Mount, mapValues, type Project, type Service } from "./model.ts";
 import type { Storage } from "./storage.ts";
@@ -95,9 +96,12 @@ async function sandboxService(
     networks: mapValues(networksOf(service), (network) => ({
       aliases: [...(network?.aliases ?? []), ...(container_name ? [container_name] : []), ...linkAliases],
     })),
-    // With nothing to forward to, a look-up of an outside name stays on the machine. Older engines never answer one.
+
     ...(!allowExternal &&
-      Object.keys(networksOf(service)).length > 0 && { dns: ["127.0.0.1"], dns_opt: ["timeout:1", "attempts:1"] }),
+      Object.keys(networksOf(service)).length > 0 && {
+        dns: NO_OUTSIDE_NAMES.Dns,
+        dns_opt: NO_OUTSIDE_NAMES.DnsOptions,
+      }),
     extra_hosts: extra_hosts.filter((entry) => allowExternal || !entry.endsWith("host-gateway")),
     volumes: await sandboxMounts(name, service, project, storage),
   };

@@ -37,12 +37,13 @@ export function blueprintFrom(
     networks,
     ports: published,
     deployment: {
+      profile: "docker",
       stopSignal: stop_signal && signalName(stop_signal),
       graceMs: service.stop_grace_period === undefined ? undefined : 1000 * (config.StopTimeout ?? 0),
       checksHealth: healthcheck?.test !== undefined && !healthcheck.disable && healthcheck.test[0] !== "NONE",
       publishesPorts: published.length > 0,
     },
-    postStart: post_start.map(execOf),
-    preStop: pre_stop.map(execOf),
+    postStart: post_start.map((hook) => ({ exec: execOf(hook) })),
+    preStop: pre_stop.map((hook) => ({ exec: execOf(hook) })),
   };
 }

@@ -1,5 +1,6 @@
-import type { ContainerCreateOptions, ExecCreateOptions, HostConfig, ImageInspectInfo } from "dockerode";
+import type { ContainerCreateOptions, HostConfig, ImageInspectInfo } from "dockerode";
 import type { Driver } from "../../../suites/model/target.ts";
+import type { Action } from "./action.ts";
 
 export interface Attachment {
   readonly name: string;
@@ -16,8 +17,14 @@ export interface Blueprint {
   /** Ports that its deployment publishes, which outrank those that the image exposes. */
   readonly ports: readonly number[];
   readonly deployment?: Driver["deployment"];
-  readonly postStart: readonly ExecCreateOptions[];
-  readonly preStop: readonly ExecCreateOptions[];
+  readonly postStart: readonly Action[];
+  readonly preStop: readonly Action[];
+  /** The grace period that `preStop` spends, as on Kubernetes, and how much of its sleep need not be waited out. */
+  readonly hookBudget?: { readonly graceMs: number; readonly skippedMs: number };
+  /** All must pass for it to be ready. With none, it is its HEALTHCHECK. */
+  readonly health?: readonly Action[];
+  /** Put into each copy before it starts. */
+  readonly files?: readonly { readonly path: string; readonly content: Buffer; readonly mode: number }[];
 }
 
 /** What the user typed about a container. It outranks the image and a Compose file. */

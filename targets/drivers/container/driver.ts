@@ -9,6 +9,7 @@ import { whenAborted, within } from "../../../suites/model/waiting.ts";
 import { capacityOf } from "../capacity.ts";
 import { requireFree } from "../process/ports.ts";
 import { linuxSignalNumber, signalName } from "../signals.ts";
+import type { Action } from "./action.ts";
 import type { Blueprint } from "./blueprint.ts";
 import { healthCommand } from "./exec.ts";
 import type { PromisedPort } from "./port-search.ts";
@@ -58,7 +59,7 @@ export class ContainerDriver implements Driver {
   readonly #context: RunContext;
   readonly #blueprint: Blueprint;
   readonly #options: ContainerOptions;
-  readonly #healthCommand: readonly string[] | undefined;
+  readonly #health: readonly Action[];
   readonly #usesHostNetwork: boolean;
   #promised: PromisedPort[];
   #alsoPublished: number[] = [];
@@ -77,9 +78,10 @@ export class ContainerDriver implements Driver {
     this.#resources = resources;
     this.#context = context;
     this.#blueprint = blueprint;
-    this.#healthCommand = healthCommand((config.Healthcheck ?? inherited.Healthcheck)?.Test);
+    const Cmd = healthCommand((config.Healthcheck ?? inherited.Healthcheck)?.Test);
+    this.#health = blueprint.health?.length ? blueprint.health : Cmd ? [{ exec: { Cmd } }] : [];
     this.#promised = promisedPorts(blueprint, options.port);
-    if (options.readyHealthcheck && !this.#healthCommand)
+    if (options.readyHealthcheck && this.#health.length === 0)
       throw new UsageError(`--ready-healthcheck needs a HEALTHCHECK, and ${name} has none.`);
     if (this.#usesHostNetwork && options.port === undefined && this.#promised.length === 0)
       throw new UsageError("On the host's network, gskit cannot tell which port is the target's. Name it with --port.");
@@ -87,8 +89,14 @@ export class ContainerDriver implements Driver {
 
   #launch(ports: readonly number[]): Launch {
     const { engine, labels } = this.#resources;
-    const { config } = this.#blueprint;
-    const { ExposedPorts, PortBindings } = publishing(engine, this.#options.reach === "published" ? ports : []);
+    const { config, postStart, preStop } = this.#blueprint;
+    const asked = [...postStart, ...preStop, ...this.#health].flatMap((action) =>
+      "http" in action ? [action.http.port] : [],
+    );
+    const { ExposedPorts, PortBindings } = publishing(
+      engine,
+      this.#options.reach === "published" ? [...ports, ...asked] : [],
+    );
     return {
       ...this.#blueprint,
       ...this.#options,
@@ -102,7 +110,7 @@ export class ContainerDriver implements Driver {
         ExposedPorts,
         HostConfig: { ...config.HostConfig, PortBindings },
       },
-      healthCommand: this.#healthCommand,
+      health: this.#health,
       promised: this.#promised,
       publishNextTime: (seen): void => void this.#alsoPublished.push(...seen),
     };
@@ -121,7 +129,7 @@ export class ContainerDriver implements Driver {
     const lines = { stdout: [] as string[], stderr: [] as string[] };
     let status: number | undefined;
     const task = await ContainerTarget.start(
-      { ...launch, config: { ...launch.config, Cmd: split(command) }, postStart: [] },
+      { ...launch, config: { ...launch.config, Cmd: split(command) }, postStart: [], preStop: [] },
       (event) => {
         if (event.type === "exit") status ??= event.status;
         if (event.type === "log" && lines[event.stream].push(event.text) > MOST_TASK_LINES) lines[event.stream].shift();

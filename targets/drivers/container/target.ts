@@ -1,15 +1,18 @@
 import { randomBytes } from "node:crypto";
-import type { Container, ContainerCreateOptions, ContainerInspectInfo, ExecCreateOptions } from "dockerode";
+import { buffer } from "node:stream/consumers";
+import type { Container, ContainerCreateOptions, ContainerInspectInfo } from "dockerode";
 import { RunError } from "../../../suites/model/errors.ts";
 import type { ProcessInfo, Recorder } from "../../../suites/model/events.ts";
+import { LEAST_GRACE_MS } from "../../../suites/model/profiles.ts";
 import type { Output, RunContext } from "../../../suites/model/surroundings.ts";
 import type { Address, Target } from "../../../suites/model/target.ts";
 import { within } from "../../../suites/model/waiting.ts";
 import { PS_COLUMNS, parseProcessTable } from "../process-table.ts";
 import { linuxSignalNumber } from "../signals.ts";
+import { type Action, perform, performAll, type Subject } from "./action.ts";
 import type { Blueprint } from "./blueprint.ts";
 import { ask, type Engine, engineMessage } from "./engine.ts";
-import { execute, runCommand } from "./exec.ts";
+import { runCommand } from "./exec.ts";
 import { listenersIn, runInside, signalInside } from "./inside.ts";
 import { followLogs } from "./logs.ts";
 import { PortSearch, type PortView } from "./port-search.ts";
@@ -23,11 +26,11 @@ const LAST_LOGS_MS = 5000;
 
 export interface Launch
   extends Pick<PortView, "promised" | "publishNextTime">,
-    Pick<Blueprint, "config" | "networks" | "postStart" | "preStop"> {
+    Pick<Blueprint, "config" | "networks" | "postStart" | "preStop" | "hookBudget" | "files"> {
   readonly engine: Engine;
   readonly context: RunContext;
   readonly reach: Reach;
-  readonly healthCommand: readonly string[] | undefined;
+  readonly health: readonly Action[];
   readonly signalsAll: boolean;
 }
 
@@ -52,18 +55,12 @@ async function create({ engine: { docker }, config, networks }: Launch, name: st
     );
 }
 
-/** Resolves with what went wrong, if anything did. */
-async function runHooks(
-  container: Container,
-  hooks: readonly ExecCreateOptions[],
-  limitMs: number,
-): Promise<string | undefined> {
-  for (const hook of hooks) {
-    const output = await execute(container, hook, limitMs);
-    if (output?.status !== 0)
-      return `\`${hook.Cmd?.join(" ")}\` ${output ? `exited with ${output.status}` : "did not finish"}`;
-  }
-  return undefined;
+async function putFiles(container: Container, files: Launch["files"] = []): Promise<void> {
+  if (files.length === 0) return;
+  const archive = (await import("tar-stream")).pack();
+  for (const { path, content, mode } of files) archive.entry({ name: path.slice(1), mode }, content);
+  archive.finalize();
+  await ask("put files in a container", container.putArchive(await buffer(archive), { path: "/" }));
 }
 
 export class ContainerTarget implements Target {
@@ -82,12 +79,14 @@ export class ContainerTarget implements Target {
     const container = launch.engine.docker.getContainer(name);
     try {
       await create(launch, name);
+      await putFiles(container, launch.files);
       const logs = await followLogs(container, record);
       await ask("start the container", container.start());
       const state = (await ask("inspect a container", container.inspect())) as ContainerInspectInfo;
-      const problem = await runHooks(container, launch.postStart, launch.context.patienceMs);
-      if (problem) throw new RunError(`Its post_start hook failed: ${problem}.`);
-      return new ContainerTarget(container, launch, state, logs.ended, record);
+      const target = new ContainerTarget(container, launch, state, logs.ended, record);
+      const problem = await performAll(launch.postStart, target.#subject, launch.context.patienceMs);
+      if (problem) throw new RunError(`The hook that follows its start failed: ${problem}.`);
+      return target;
     } catch (error) {
       // The first failure is the one to report.
       await Promise.allSettled([removeContainer(container)]);
@@ -112,11 +111,37 @@ export class ContainerTarget implements Target {
       listeners: async () => (state.HostConfig.NetworkMode === "host" ? undefined : listenersIn(container, state)),
       reach: (port) => addressOf(launch.engine, state, launch.reach, port),
     });
-    if (launch.preStop.length > 0) this.preStop = () => runHooks(container, launch.preStop, launch.context.patienceMs);
+    if (launch.preStop.length > 0) this.preStop = () => this.#runPreStop();
     this.exited = container.wait().then(
       ({ StatusCode: status }) => record({ type: "exit", status }),
       (error) => Promise.reject(new RunError(`The engine was lost while a container ran: ${engineMessage(error)}`)),
     );
+  }
+
+  get #subject(): Subject {
+    const { engine, reach } = this.#launch;
+    return {
+      container: this.#container,
+      exited: Promise.allSettled([this.exited]),
+      reach: (port) => addressOf(engine, this.#state, reach, port),
+    };
+  }
+
+  async #runPreStop(): ReturnType<NonNullable<Target["preStop"]>> {
+    const { preStop, hookBudget, context } = this.#launch;
+    const beganAt = performance.now();
+    const text = await performAll(
+      preStop,
+      this.#subject,
+      hookBudget ? hookBudget.graceMs - hookBudget.skippedMs : context.patienceMs,
+    );
+    if (!hookBudget) return { text };
+    const tookMs = performance.now() - beganAt;
+    // A hook that failed at once never got to sleep.
+    const skippedMs = text && tookMs < 1000 ? 0 : hookBudget.skippedMs;
+    // The kubelet counts whole seconds, and always leaves two.
+    const leftMs = Math.max(LEAST_GRACE_MS, hookBudget.graceMs - 1000 * Math.floor((tookMs + skippedMs + 5) / 1000));
+    return { text, leftMs, ...(skippedMs > 0 && { skippedMs }) };
   }
 
   addresses(): Promise<Address[]> {
@@ -163,7 +188,12 @@ export class ContainerTarget implements Target {
   }
 
   async checkHealth(): Promise<Output | undefined> {
-    return execute(this.#container, { Cmd: [...(this.#launch.healthCommand ?? [])] }, HEALTH_LIMIT_MS);
+    let output: Output | undefined;
+    for (const action of this.#launch.health) {
+      output = await perform(action, this.#subject, HEALTH_LIMIT_MS);
+      if (output?.status !== 0) break;
+    }
+    return output;
   }
 
   async processes(): Promise<readonly ProcessInfo[]> {

@@ -73,14 +73,14 @@ async function startOne(
 }
 
 /** Starts the dependencies that the user listed, side by side, on a network where each has its name. */
-export async function startListed(
+export function startListed(
   all: readonly ListedDependency[],
+  network: string,
   resources: Resources,
   context: RunContext,
-): Promise<{ network: string; started: StartedDependency[] }> {
-  const network = await resources.createNetwork("default");
+): Promise<StartedDependency[]> {
   const starting = all.map((listed) => startOne(listed, network, resources, context));
   // The sweep must not run while one of them can still create its container.
   context.defer(() => Promise.allSettled(starting));
-  return { network, started: await Promise.all(starting) };
+  return Promise.all(starting);
 }

@@ -72,8 +72,8 @@ test("every fault has its statuses listed, and every rule has a fault", () => {
   const blamed = Object.values(expected).flatMap(([statuses]) =>
     Object.keys(statuses).filter((id) => statuses[id] !== "skip"),
   );
-  // These need a database, a queue or a balancer. targets/examples and runner/applications.test.ts fail them.
-  const elsewhere = ["cleanup/order", "cleanup/logged", "worker/job", "readiness/withdrawn"];
+  // These need a database, a queue or a balancer. The examples, applications.test.ts and manifest.test.ts fail them.
+  const elsewhere = ["cleanup/order", "cleanup/logged", "worker/job", "readiness/withdrawn", "rollout/no-loss"];
   expect(new Set([...blamed, ...elsewhere])).toEqual(new Set(rules.map(({ id }) => id)));
 });
 
