@@ -1,6 +1,15 @@
 import { defineConfig } from "vitest/config";
+import { readStacks } from "./scripts/build/fixes.ts";
 
 export default defineConfig({
+  // As the build does, for tests that import the runner's source.
+  plugins: [
+    {
+      name: "fixes",
+      enforce: "pre",
+      load: (id) => (id.endsWith("?fixes") ? `export default ${JSON.stringify(readStacks("targets/adapters"))}` : null),
+    },
+  ],
   test: {
     globalSetup: "scripts/testing/global-setup.ts",
     testTimeout: 90_000,

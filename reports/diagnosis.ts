@@ -33,7 +33,7 @@ function treeLines(tree: readonly TreeLine[], { target }: Result): string[] {
 
 /** What was seen, the likely cause, the fix, and the command that shows it again. A known failure, or a warning beside failures, gets only its fix. */
 export function renderDiagnosis(rule: RuleResult, result: Result, look: Look): string[] {
-  const { advice, tree, reproduce, afterFix } = rule;
+  const { advice, tree, reproduce, afterFix, testedFix } = rule;
   if (!advice) return [];
   const colours = paletteOf(look);
   const label = (text: string): string => `  ${colours.dim(text.padEnd(LABEL_WIDTH))}`;
@@ -53,6 +53,19 @@ export function renderDiagnosis(rule: RuleResult, result: Result, look: Look): s
     ...block("Tree", tree ? treeLines(tree, result) : []),
     labelled(label("Cause"), advice.cause, look),
     fix,
+    ...(testedFix
+      ? [
+          labelled(
+            label("Code"),
+            `These lines pass with ${testedFix.framework}. They are from gskit's ${testedFix.file}:`,
+            look,
+          ),
+          ...block(
+            "",
+            testedFix.code.split("\n").map((line) => `  ${line}`),
+          ),
+        ]
+      : []),
     ...block("Patch", rule.patch?.split("\n") ?? []),
     ...(afterFix ? [labelled(label("Then"), afterFix.summary, look)] : []),
     ...(afterFix?.rules ?? [])

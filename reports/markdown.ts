@@ -1,3 +1,4 @@
+import { nameOfCertified } from "../suites/model/certificate.ts";
 import { titleOf, verdictOf } from "../suites/model/merged.ts";
 import { failsGate, type Result, type RuleResult } from "../suites/model/result.ts";
 import { count } from "../suites/model/words.ts";
@@ -5,6 +6,7 @@ import { budgetLine } from "./budget.ts";
 import { campaignFacts } from "./campaign.ts";
 import { plainDiagnosis } from "./diagnosis.ts";
 import { inert } from "./look.ts";
+import { type Certified, cellOf, KEY, type Matrix, matrixOf, outcomeOf, SIGNS } from "./matrix.ts";
 import { gaps, heading, tally } from "./phrases.ts";
 
 /** GitHub takes 65,536 characters in a comment. */
@@ -68,8 +70,34 @@ function sectionOf(result: Result): string[] {
   ];
 }
 
+/** An adapter's own note stands in for a summary, whose times would change with each run. */
+function matrixBlocks({ ids, rows, title }: Matrix): string[] {
+  const nameOf = ({ certificate }: Certified): string => escapeMarkdown(nameOfCertified(certificate));
+  const cells = rows.map((row) => [
+    nameOf(row),
+    outcomeOf(row),
+    ...ids.map((id) => cellOf(row, id)?.status).map((status) => (status ? SIGNS[status] : " ")),
+  ]);
+  const reasons = rows.flatMap((row) => [
+    ...(row.error ? [[nameOf(row), "", escapeMarkdown(row.error.message)]] : []),
+    ...row.certificate.rules.flatMap(({ id, status, note, summary }) =>
+      status === "pass" || status === "skip"
+        ? []
+        : [[nameOf(row), `${SIGNS[status]} ${escapeMarkdown(id)}`, escapeMarkdown(note ?? summary)]],
+    ),
+  ]);
+  return [
+    `## ${title}`,
+    markdownTable(["Adapter", "Result", ...ids.map((id) => escapeMarkdown(id).replace("/", "/<br>"))], cells),
+    KEY,
+    ...(reasons.length > 0 ? ["### Why", markdownTable(["Adapter", "Rule", "Reason"], reasons)] : []),
+  ];
+}
+
 /** For a pull request or a job summary. Of many targets, those that need attention come first. */
 export function renderMarkdown(results: readonly Result[]): string {
+  const matrix = matrixOf(results);
+  if (matrix) return `${matrixBlocks(matrix).join("\n\n")}\n`;
   const blocks = [
     `## gskit: ${verdictOf(results) !== "fail" && results.some(({ error }) => error) ? "❗ could not run" : MARKS[verdictOf(results)]}`,
   ];

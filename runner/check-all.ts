@@ -1,4 +1,4 @@
-import { RunError } from "../suites/model/errors.ts";
+import { type GskitError, RunError } from "../suites/model/errors.ts";
 import { profiles } from "../suites/model/profiles.ts";
 import type { Result } from "../suites/model/result.ts";
 
@@ -8,9 +8,9 @@ import type { Prepared } from "./prepared.ts";
 
 export type Tester = (target: Prepared, watchers: Watchers) => Promise<Result>;
 
-function couldNotRun(
+export function couldNotRun(
   { source, options, secrets }: Prepared,
-  { message, details }: RunError,
+  { message, details }: GskitError,
   durationMs: number,
 ): Result {
   const { profile, image, build, service, command, compose } = options;

@@ -1,7 +1,8 @@
 import { rules } from "../suites/index.ts";
+import type { Timeline } from "../suites/model/events.ts";
 import { profiles } from "../suites/model/profiles.ts";
 import type { Result, RuleResult } from "../suites/model/result.ts";
-import type { Verdict } from "../suites/model/rule.ts";
+import { stopIn, timelineOf, type Verdict } from "../suites/model/rule.ts";
 import { marksOf } from "../suites/traffic/marks.ts";
 import { conclude } from "./conclude.ts";
 import type { Context, Watchers } from "./context.ts";
@@ -47,9 +48,17 @@ async function run(prepared: Prepared, scheduling: SchedulerOptions, context: Co
       reproduceCommand(source, rule.id, selection.required.has(rule.id), redact),
     );
   const afterFix = proof && { summary: redact(proof.summary), rules: proof.verdicts.map(resultOf) };
+  // A rule lists its own scenario last, after those that it only compares with.
+  const runOf = ({ rule, status }: Judged): Pick<RuleResult, "run"> => {
+    const own =
+      status === "skip"
+        ? undefined
+        : rule.scenarios(settings).findLast((scenario) => stopIn({ settings, timelines }, scenario));
+    return own ? { run: timelines.indexOf(timelineOf({ settings, timelines }, own) as Timeline) } : {};
+  };
   const isSpotless = verdicts.every(({ status }) => status === "pass" || status === "skip");
   return conclude(prepared, scheduling, context, {
-    judged: verdicts.map((each) => ({ ...resultOf(each), ...(afterFix && each.tree && { afterFix }) })),
+    judged: verdicts.map((each) => ({ ...resultOf(each), ...runOf(each), ...(afterFix && each.tree && { afterFix }) })),
     found: verdicts.flatMap(({ found }) => found ?? []),
     untested: verdicts.flatMap(({ untested }) => untested ?? []),
     notes: [

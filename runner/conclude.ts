@@ -1,10 +1,12 @@
 import type { Result, RuleResult, Run } from "../suites/model/result.ts";
+import stacks from "../targets/adapters/README.md?fixes";
 import { type Allowances, adopt } from "./adoption.ts";
 import type { Context } from "./context.ts";
 import { gapsOf, mayWantOutside } from "./notes.ts";
 import { overallVerdict } from "./policy.ts";
 import type { Prepared } from "./prepared.ts";
 import type { SchedulerOptions } from "./scheduler.ts";
+import { fingerprintOf, recognise, withTestedFix } from "./stacks.ts";
 
 export interface Findings extends Pick<Result, "found" | "untested" | "notes"> {
   readonly judged: readonly RuleResult[];
@@ -34,13 +36,16 @@ export function conclude(
   const { source, options, secrets } = prepared;
   const { judged, runs, found, untested, notes, isExhaustive } = findings;
   const { knownFailures, strict, shard, profile } = options;
+  const stack = judged.some(({ advice }) => advice)
+    ? recognise(stacks, fingerprintOf(runs, driver.imageVariables ?? [], found))
+    : undefined;
   const { stopSignal, receivers, graceMs, routingLagMs, secondSignal, dependencies } = settings;
   const {
     rules,
     stale,
     untested: excused,
   } = adopt(
-    judged.map((rule) => ({ ...rule, summary: secrets.redact(rule.summary) })),
+    judged.map((rule) => ({ ...withTestedFix(rule, stack), summary: secrets.redact(rule.summary) })),
     allowancesOf(prepared, isExhaustive),
   );
   return {

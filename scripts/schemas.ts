@@ -13,6 +13,7 @@ const schemas = {
   config: configSchema(),
   result: schemaOf("suites/model/merged.ts", "ResultFile"),
   replay: schemaOf("suites/model/chaos.ts", "Replay"),
+  certificate: schemaOf("suites/model/certificate.ts", "Certificate"),
 };
 for (const [name, schema] of Object.entries(schemas))
   writeFileSync(`docs/schemas/${name}.json`, `${JSON.stringify(schema, undefined, 2)}\n`);

@@ -1,13 +1,16 @@
 import { titleOf, verdictOf } from "../../suites/model/merged.ts";
 import type { Result } from "../../suites/model/result.ts";
 import { count } from "../../suites/model/words.ts";
+import { matrixOf } from "../matrix.ts";
 import { tally } from "../phrases.ts";
 import { badge } from "./badge.ts";
 import { type Fragments, fragmentsOf } from "./fragments.ts";
 import { html } from "./html.ts";
 import type { Markup } from "./markup.ts";
+import { matrixCard } from "./matrix.ts";
 import script from "./page/main.ts?bundle";
 import { renderPage } from "./shell.ts";
+import matrixStyle from "./styles/matrix.css?bundle";
 import plotStyle from "./styles/plot.css?bundle";
 import reportStyle from "./styles/report.css?bundle";
 import timelineStyle from "./styles/timeline.css?bundle";
@@ -38,15 +41,17 @@ function overview(entries: readonly Entry[]): Markup {
 
 /** One self-contained page. Of many targets, those that need attention come first. */
 export function renderHtml(results: readonly Result[]): string {
-  const entries = fragmentsOf(results)
+  const all = fragmentsOf(results);
+  const matrix = matrixOf(results);
+  const entries = all
     .map((fragments, index): Entry => ({ result: results[index] as Result, fragments }))
     .sort((a, b) => VERDICT_ORDER.indexOf(a.result.verdict) - VERDICT_ORDER.indexOf(b.result.verdict));
   const only = results.length === 1 ? results[0] : undefined;
   return renderPage({
     title: `${verdictOf(results).toUpperCase()} · ${only ? titleOf(only) : count(results.length, "target")} · gskit`,
-    body: html`${DEFINITIONS}${!only && overview(entries)}
-      ${entries.map(({ result, fragments }) => targetSection(result, fragments, only !== undefined))}`,
-    styles: [reportStyle, timelineStyle, plotStyle],
+    body: html`${DEFINITIONS}${matrix ? matrixCard(matrix, all) : !only && overview(entries)}
+      ${entries.map(({ result, fragments }) => targetSection(result, fragments, only !== undefined && !matrix))}`,
+    styles: [reportStyle, timelineStyle, plotStyle, matrixStyle],
     script,
   });
 }

@@ -54,6 +54,10 @@ function afterFixOf({ afterFix }: RuleResult, { runs }: Fragments): Content {
   return html`${prose(afterFix.summary)}${items.length > 0 && html`<ul class="then">${items}</ul>`}`;
 }
 
+function listing(code: string): Markup {
+  return html`<pre>${code.split("\n").map((line) => html`${line}\n`)}</pre>`;
+}
+
 /** A rule that needs attention: what was seen, the likely cause, the fix, and the command that shows it again. */
 export function findingCard(finding: Finding, result: Result, fragments: Fragments, isSelected: boolean): Markup {
   const { rule, fragment, citations } = finding;
@@ -65,7 +69,8 @@ export function findingCard(finding: Finding, result: Result, fragments: Fragmen
     part("Processes", tree && processTree(tree, result)),
     part("Likely cause", advice && prose(advice.cause)),
     part("Fix", advice && prose(advice.fix)),
-    part("Patch", rule.patch && html`<pre>${rule.patch.split("\n").map((line) => html`${line}\n`)}</pre>`),
+    part(`Tested with ${rule.testedFix?.framework}`, rule.testedFix && listing(rule.testedFix.code)),
+    part("Patch", rule.patch && listing(rule.patch)),
     part("After that fix", afterFixOf(rule, fragments)),
     part("Run it again", reproduce && commandLine(reproduce)),
   ].filter(Boolean);

@@ -18,6 +18,7 @@ function coverage(result: Result): Content {
   const facts = [
     ["Found", found.length > 0 && `${found.join(", ")}.`],
     ["Untested", gaps(result)],
+    ...(result.certificate?.rules ?? []).map(({ id, note }) => [`Why ${id}`, note]),
     ["Shard", shard && `${shard.index} of ${shard.of}`],
     ...notes.map((note) => ["Note", note]),
   ].filter(([, text]) => text);

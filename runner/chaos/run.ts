@@ -30,6 +30,8 @@ const USUAL_RUNS = { campaign: 50, replay: 10 };
 export interface Orders {
   readonly seed: number;
   readonly replay: Replay | undefined;
+  /** A failure is neither shrunk nor saved. */
+  readonly onlyFinds?: boolean;
 }
 
 async function openTrials(prepared: Prepared, scheduling: SchedulerOptions): Promise<Trials> {
@@ -90,7 +92,7 @@ function lagNotes({ behind, unjudged }: Totals): string[] {
 
 function findingOf(
   { options }: Prepared,
-  { seed, replay }: Orders,
+  { seed, replay, onlyFinds }: Orders,
   totals: Totals,
   shrunk: Shrunk,
   context: Context,
@@ -103,7 +105,7 @@ function findingOf(
     original: totals.failure?.trial.plan ?? plan,
     reproduced: shrunk.reproduced,
   };
-  if (replay) return { ...finding, ...(options.replay && { file: options.replay }) };
+  if (replay || onlyFinds) return { ...finding, ...(options.replay && { file: options.replay }) };
   try {
     return {
       ...finding,
@@ -148,7 +150,7 @@ async function run(
       onRun,
     );
     shrunk = totals.failure && { smallest: totals.failure.trial, reproduced: { times: 1, of: 1 } };
-    if (shrunk && !replay)
+    if (shrunk && !replay && !orders.onlyFinds)
       await shrink(trials, shrunk, (plan) =>
         show(`${shrunk?.smallest.broken} failed. Shrinking ${describePlan(plan)}`),
       );

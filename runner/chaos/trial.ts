@@ -50,6 +50,11 @@ export class Trials {
     this.jobs = jobs;
     this.#counts = counts;
     this.#note(usuals);
+    // What its stack is known by.
+    this.runs[0] = {
+      scenario: usuals.scenarios.join("+"),
+      events: usuals.events.filter((event) => !("exchange" in event)),
+    };
   }
 
   #note(timeline: Timeline): void {

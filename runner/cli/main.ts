@@ -48,6 +48,8 @@ const program = buildProgram(
     report: async (files, outputs) => exit(await (await import("./report-command.ts")).runReport(files, outputs)),
     chaos: async (options) => exit(await (await import("./chaos-command.ts")).runChaos(options)),
     inCluster: async () => (await import("../cluster/inside.ts")).runInCluster().then(() => exit(0)),
+    certify: async (folders, options) =>
+      exit(await (await import("./certify-command.ts")).runCertify(folders, options)),
     explain: async (rule) => (await import("./explain-command.ts")).runExplain(rule),
   },
   args,

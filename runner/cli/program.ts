@@ -3,6 +3,7 @@ import manifest from "../../package.json" with { type: "json" };
 import type { Options as TypedOptions } from "../api/options.ts";
 import { flagOf, type OptionSpec } from "../options/spec.ts";
 import { CHAOS, optionEntries, REPORTS } from "../options/table.ts";
+import type { CertifyOptions } from "./certify-command.ts";
 
 const EXAMPLES = `
 Examples:
@@ -26,6 +27,13 @@ function optionFor(key: string, { value, help, group, repeats, default: fallback
   return repeats ? option.argParser((text, earlier: string[] = []) => [...earlier, text]) : option;
 }
 
+/** None of these bears on a verdict. */
+const CERTIFY_KEYS = ["image", "build", "dockerfile", "buildArg", "env", "readyTimeout", "jobs", "reach"];
+
+function wordsAfterDashes(args: readonly string[]): number {
+  return args.includes("--") ? args.length - args.indexOf("--") - 1 : 0;
+}
+
 /** A command that takes a target, and every option. */
 function addTargetCommand(
   command: Command,
@@ -34,8 +42,7 @@ function addTargetCommand(
   takes: (key: string, spec: OptionSpec) => boolean = (_, { group }) => group !== CHAOS,
 ): void {
   command.argument("[command...]").action((words: string[], options: TypedOptions) => {
-    const afterDashes = args.includes("--") ? args.length - args.indexOf("--") - 1 : 0;
-    if (words.length > afterDashes)
+    if (words.length > wordsAfterDashes(args))
       command.error(
         `Unexpected "${words[0]}". Name an image with --image or a target with --target, or put a command after --.`,
       );
@@ -52,6 +59,7 @@ function addTargetCommand(
 export interface Actions {
   init(options: TypedOptions): Promise<void>;
   chaos(options: TypedOptions): Promise<void>;
+  certify(folders: string[], options: CertifyOptions): Promise<void>;
   inCluster(): Promise<void>;
   report(files: string[], outputs: TypedOptions): Promise<void>;
   test(options: TypedOptions): Promise<void>;
@@ -83,6 +91,26 @@ export function buildProgram(actions: Actions, args: readonly string[]): Command
     )
     .usage("--image IMAGE [--seed N] [--runs N] [--replay FILE] [options]");
   addTargetCommand(chaos, args, actions.chaos, (key) => key !== "repeat");
+
+  const certify = program
+    .command("certify")
+    .summary("hold framework adapters to the fixed contract")
+    .description(
+      "Run the contract several times, and a short chaos campaign, and write a certificate and a badge. No configuration file is read.",
+    )
+    .usage("ADAPTER_DIR... [options]\n       gskit certify --image IMAGE [options] [-- COMMAND...]")
+    .argument("[adapter...]")
+    .option("--protocols <LIST>", "what --image claims: http, websocket, sse, http2, grpc, mcp (default: found out)")
+    .option("--framework <NAME>", "what --image is, for the certificate")
+    .option("--framework-version <VERSION>", "its version")
+    .option("--variant <NAME>", "only this variant of each adapter")
+    .option("--out <DIR>", "where certificates and badges go", "gskit-certificates")
+    .action((words: string[], options: CertifyOptions) => {
+      const folders = words.slice(0, words.length - wordsAfterDashes(args));
+      return actions.certify(folders, { ...options, command: words.slice(folders.length) });
+    });
+  for (const [key, spec] of optionEntries)
+    if (CERTIFY_KEYS.includes(key) || spec.group === REPORTS) certify.addOption(optionFor(key, spec));
 
   const init = program
     .command("init")

@@ -1,5 +1,6 @@
 import { appendFileSync } from "node:fs";
 import { inert } from "../../reports/look.ts";
+import { matrixOf, renderMatrix } from "../../reports/matrix.ts";
 import { renderOverview, renderSummary } from "../../reports/summary.ts";
 import { messageOf } from "../../suites/model/errors.ts";
 import type { Result } from "../../suites/model/result.ts";
@@ -35,7 +36,9 @@ async function tellGitHub(results: readonly Result[], stream: NodeJS.WriteStream
 /** Writes all that follows the summaries, and gives the exit code. */
 export async function publish(results: readonly Result[], outputs: Outputs): Promise<number> {
   const stream = streamFor(outputs);
-  if (results.length > 1) stream.write(renderOverview(results, lookOf(stream)));
+  const matrix = matrixOf(results);
+  if (matrix) stream.write(renderMatrix(matrix, lookOf(stream)));
+  else if (results.length > 1) stream.write(renderOverview(results, lookOf(stream)));
   const problems = [...(await tellGitHub(results, stream)), ...(await writeOutputs(outputs, results))];
   for (const problem of problems) process.stderr.write(`gskit: ${inert(problem)}\n`);
   return exitCodeOf(results);

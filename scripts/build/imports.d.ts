@@ -10,3 +10,9 @@ declare module "*?validator" {
   const validate: ((value: unknown) => boolean) & { errors?: { instancePath: string; message?: string }[] | null };
   export default validate;
 }
+
+declare module "*?fixes" {
+  /** The marked lines of the adapters in this file's folder. */
+  const stacks: readonly import("../../runner/stacks.ts").Stack[];
+  export default stacks;
+}

@@ -1,8 +1,9 @@
 import { readFile } from "node:fs/promises";
-import { relative, resolve } from "node:path";
+import { dirname, relative, resolve } from "node:path";
 import { Ajv } from "ajv";
 import standalone from "ajv/dist/standalone/index.js";
 import { build, type OnLoadResult, type Plugin } from "esbuild";
+import { readStacks } from "./fixes.ts";
 
 function suffixPlugin(name: string, load: (path: string) => Promise<OnLoadResult>): Plugin {
   return {
@@ -19,6 +20,7 @@ function suffixPlugin(name: string, load: (path: string) => Promise<OnLoadResult
 }
 
 export const plugins: Plugin[] = [
+  suffixPlugin("fixes", async (path) => ({ contents: JSON.stringify(readStacks(dirname(path))), loader: "json" })),
   suffixPlugin("bundle", async (path) => {
     const { outputFiles } = await build({
       entryPoints: [path],

@@ -67,7 +67,7 @@ test("the printed patch turns a rollout that loses requests into one that loses 
   const after = await testWith([...ON_CLUSTER, ...only], {}, folder);
   context
     .expect([after.code, after.rule("rollout/no-loss")?.summary], after.stderr)
-    .toEqual([0, context.expect.stringMatching(/^All \d{3} requests through a Service/)]);
+    .toEqual([0, context.expect.stringMatching(/^All \d{3,} requests through a Service/)]);
   context.expect(kubectl("get", "namespaces")).not.toContain(namespaceIn(after.stderr));
 });
 

@@ -142,7 +142,7 @@ export const deadline: Rule<Cause> = {
     "gskit opens a request that never finishes: to the --hang route, or else one that it never finishes sending. The timeout may count from the signal or from the end of a lame-duck delay. If the request ends early, it is tried again with no signal, to rule out an ordinary read timeout.",
   causes,
   blockedBy: ["signal/forwarded", "http/in-flight"],
-  scenarios: () => [stuck, drain],
+  scenarios: () => [drain, stuck],
 
   followUp(evidence) {
     const stop = stopIn(evidence, stuck);

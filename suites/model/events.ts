@@ -61,6 +61,8 @@ export type Observation =
       /** How much of a sleep gskit counted and did not wait out. */
       readonly skippedMs?: number;
     }
+  // How it answers an unknown path, by which its framework may be known.
+  | { readonly type: "fingerprint"; readonly text: string }
   | { readonly type: "paused" }
   | { readonly type: "resumed" }
   // Something that the user told gskit to look for. Matched as it comes, before any of it is masked or dropped.

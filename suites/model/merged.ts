@@ -28,10 +28,11 @@ export function verdictOf(results: readonly Pick<Result, "verdict">[]): Result["
 }
 
 /** Keeps a rule's evidence pointing at its runs when these move. */
-function shifted(rule: RuleResult, by: number): RuleResult {
-  const { evidence, afterFix } = rule;
+export function shifted(rule: RuleResult, by: number): RuleResult {
+  const { evidence, afterFix, run } = rule;
   return {
     ...rule,
+    ...(run !== undefined && { run: run + by }),
     ...(evidence && { evidence: evidence.map((ref) => ({ ...ref, run: ref.run + by })) }),
     ...(afterFix && { afterFix: { ...afterFix, rules: afterFix.rules.map((each) => shifted(each, by)) } }),
   };

@@ -1,3 +1,4 @@
+import type { Certificate } from "./certificate.ts";
 import type { Campaign, Requests } from "./chaos.ts";
 import type { Event } from "./events.ts";
 import type { ProfileName, Receivers } from "./profiles.ts";
@@ -44,6 +45,10 @@ export interface RuleResult {
   readonly tree?: readonly TreeLine[];
   /** A strategic merge patch, in YAML, that would mend it. */
   readonly patch?: string;
+  /** The lines that meet this rule in the certified adapter of the stack that the target seems to be. */
+  readonly testedFix?: { readonly framework: string; readonly file: string; readonly code: string };
+  /** The index in `runs` of the start that it was mainly judged on. */
+  readonly run?: number;
   /** The command that shows it again. */
   readonly reproduce?: string;
   /** What was neither hinted nor found, when that is why it was skipped. */
@@ -82,6 +87,7 @@ export interface TargetInfo {
   readonly kind: "container" | "process" | "pod";
   readonly name: string;
   readonly reach?: "direct" | "published";
+  readonly imageId?: string;
 }
 
 /** What was tested, and how it was stopped. */
@@ -117,6 +123,8 @@ export interface Result {
   readonly seed?: number;
   readonly requests?: Requests;
   readonly chaos?: Campaign;
+  /** Only from `gskit certify`. */
+  readonly certificate?: Certificate;
   /** The protocols that were found, and where. */
   readonly found: readonly string[];
   /** What the verdict does not cover. */

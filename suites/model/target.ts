@@ -71,6 +71,8 @@ export interface Driver {
   readonly stopSignal: string | undefined;
   /** What its own deployment file sets, which outranks the image. */
   readonly deployment?: Deployment | undefined;
+  /** The names of the variables that its image sets, by which its runtime may be known. */
+  readonly imageVariables?: readonly string[];
   readonly can: { readonly freeze: boolean; readonly limitCpu: boolean };
   /** Runs a command in a one-off copy of the target. */
   runTask(command: string): Promise<Output>;

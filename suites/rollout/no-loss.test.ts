@@ -40,3 +40,15 @@ test("the patch for a bare pod replaces its exec hook", () => {
   const { patch } = judge([lagging(0)], { ...POD, kind: "Pod", hook: { kind: "exec" } });
   expect(parse(patch).spec.containers[0].lifecycle.preStop).toEqual({ exec: null, sleep: { seconds: 3 } });
 });
+
+test.for([
+  [2000, 2000, "pass"],
+  [0, 2000, "fail"],
+  [0, 0, "pass"],
+])(
+  "after a rollout that lost nothing, a pod that serves for %i ms of a %i ms lag is a %s",
+  ([servedMs, routingLagMs, status]) => {
+    const rollout = story("rolling-update").probes(-100, 5000, 404, "routed").exit(5000);
+    expect(noLoss.judge(evidence([rollout, lagging(servedMs)], { routingLagMs, rollsOut: true })).status).toBe(status);
+  },
+);

@@ -62,8 +62,9 @@ function causeOf({ settings }: Evidence, { timeline }: Stop, servedForMs: number
   return settings.pod?.hook?.kind === "exec" ? "hook-failed" : settings.pod?.hook ? "short-delay" : "no-delay";
 }
 
-function judgeRouted(evidence: Evidence, stop: Stop): Verdict<Cause> {
-  const { rollsOut, routingLagMs, pod, balancerPolls } = evidence.settings;
+function judgeRouted(evidence: Evidence, stop: Stop | undefined, rollsOut: boolean): Verdict<Cause> {
+  if (!stop) return notRecorded;
+  const { routingLagMs, pod, balancerPolls } = evidence.settings;
   const all = exchangesOf(stop.timeline, ROUTED, ROUTED_KEPT);
   const [before, routed] = [
     all.filter(({ endedAt }) => endedAt < stop.signal.at),
@@ -119,7 +120,10 @@ export const noLoss: Rule<Cause> = {
     "For the routing lag after the stop begins, gskit goes on sending requests, on new and on kept connections. On a cluster it sends them through a Service during a real rolling update. A request that crosses the close of an idle connection is tried again, as proxies do.",
   causes,
   blockedBy: ["signal/forwarded"],
-  scenarios: ({ routingLagMs, rollsOut }) => (rollsOut ? [rollingUpdate] : routingLagMs > 0 ? [lagging] : []),
+  scenarios: ({ routingLagMs, rollsOut }) => [
+    ...(routingLagMs > 0 ? [lagging] : []),
+    ...(rollsOut ? [rollingUpdate] : []),
+  ],
 
   judge(evidence) {
     const { routingLagMs, rollsOut } = evidence.settings;
@@ -128,7 +132,16 @@ export const noLoss: Rule<Cause> = {
         "a routing lag",
         "Routing does not lag its stop. If it does, add --routing-lag TIME or --profile kubernetes.",
       );
-    const stop = stopIn(evidence, rollsOut ? rollingUpdate : lagging);
-    return stop ? judgeRouted(evidence, stop) : notRecorded;
+    const lagged = (): Verdict<Cause> => judgeRouted(evidence, stopIn(evidence, lagging), false);
+    if (!rollsOut) return lagged();
+    // One rollout on a quiet cluster can be lucky, so a pod must outlast the whole lag as well.
+    const real = judgeRouted(evidence, stopIn(evidence, rollingUpdate), true);
+    const single = real.status === "pass" && routingLagMs > 0 ? lagged() : undefined;
+    return single?.status === "fail"
+      ? {
+          ...single,
+          summary: `${real.summary} But routing was quick: of one pod, ${single.summary.charAt(0).toLowerCase()}${single.summary.slice(1)}`,
+        }
+      : real;
   },
 };

@@ -12,6 +12,8 @@ import { ask, habitsOf } from "../traffic/usual.ts";
 export const ROUTED = "routed";
 export const ROUTED_KEPT = "routed-kept";
 const INTERVAL_MS = 40;
+/** Real routing may lag by only a few milliseconds, and each pod gets only a share of the traffic. */
+const ROLLOUT_INTERVAL_MS = 8;
 const KEPT_CONNECTIONS = 4;
 const MOST_WAITING = 32;
 /** The address of a pod that has gone neither refuses nor answers. */
@@ -40,7 +42,12 @@ async function finish(call: Call): Promise<void> {
   call.close("abandoned");
 }
 
-async function sendOnNewConnections(stage: Stage, request: Request, isRouted: () => boolean): Promise<void> {
+async function sendOnNewConnections(
+  stage: Stage,
+  request: Request,
+  isRouted: () => boolean,
+  intervalMs: number,
+): Promise<void> {
   const waiting = new Set<Promise<unknown>>();
   const beganAt = performance.now();
   while (isRouted()) {
@@ -51,7 +58,7 @@ async function sendOnNewConnections(stage: Stage, request: Request, isRouted: ()
       waiting.add(done);
     }
     // Slowing down bounds the timeline of a long rollout.
-    await within(Math.max(INTERVAL_MS, (performance.now() - beganAt) / 300), stage.over);
+    await within(intervalMs * Math.max(1, (performance.now() - beganAt) / 20_000), stage.over);
   }
   await Promise.all(waiting);
 }
@@ -95,7 +102,10 @@ function routing(id: string, isRollout: boolean): Scenario {
       const stopAt = performance.now();
       return async () => {
         if (!isRollout) routedUntil = stopAt + stage.settings.routingLagMs - EDGE_MS;
-        await Promise.all([...pools, sendOnNewConnections(stage, request, isRouted)]);
+        await Promise.all([
+          ...pools,
+          sendOnNewConnections(stage, request, isRouted, isRollout ? ROLLOUT_INTERVAL_MS : INTERVAL_MS),
+        ]);
       };
     },
   };

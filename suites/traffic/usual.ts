@@ -8,6 +8,8 @@ import { type Request, withHeaders } from "./request.ts";
 import { send } from "./send.ts";
 
 const ANSWER_LIMIT_MS = 5000;
+const TELLING_HEADERS = ["server", "x-powered-by", "keep-alive", "content-type", "grpc-message"];
+const FINGERPRINT_LENGTH = 200;
 /** Anything quicker may finish by luck on a server that waits for nothing. */
 export const SLOW_ENOUGH_MS = 450;
 
@@ -47,8 +49,16 @@ export const habitsOf: (stage: Stage) => Promise<Habits> = perStage(async (stage
   const unused = dialect.unused(settings, "usual");
   const readiness = dialect.readiness(settings, "usual");
   const calls = [glance(stage, unused), glance(stage, readiness)] as const;
+  let body = "";
+  calls[0].onBody = (chunk): void => {
+    body += chunk.toString("utf8", 0, Math.max(0, FINGERPRINT_LENGTH - body.length));
+  };
   await within(ANSWER_LIMIT_MS, Promise.all(calls.map(({ ended }) => ended)));
   for (const call of calls) call.close("abandoned");
+  const headers = TELLING_HEADERS.flatMap((name) =>
+    calls[0].headers[name] ? [`header: ${name}: ${calls[0].headers[name]}`] : [],
+  );
+  stage.record({ type: "fingerprint", text: [...headers, `body: ${body.replaceAll("\n", "\\n")}`].join("\n") });
 
   // Some servers hang, hang up or report trouble on a path that they do not know.
   const probe = calls[0].status !== undefined && calls[0].status < 500 ? unused : readiness;

@@ -54,6 +54,7 @@ export class ContainerDriver implements Driver {
   readonly stopSignal: string | undefined;
   readonly deployment: Driver["deployment"];
   readonly can: Driver["can"];
+  readonly imageVariables: readonly string[];
   readonly signalNumber: Driver["signalNumber"] = linuxSignalNumber;
   readonly #resources: Resources;
   readonly #context: RunContext;
@@ -69,7 +70,8 @@ export class ContainerDriver implements Driver {
     const inherited = (image.Config ?? {}) as Pick<ContainerCreateOptions, "StopSignal" | "Healthcheck">;
     this.#usesHostNetwork = (networks[0]?.name ?? config.HostConfig?.NetworkMode) === "host";
     this.#options = this.#usesHostNetwork ? { ...options, reach: "direct" } : options;
-    this.info = { kind: "container", name, reach: this.#options.reach };
+    this.info = { kind: "container", name, reach: this.#options.reach, imageId: image.Id };
+    this.imageVariables = (image.Config?.Env ?? []).map((entry) => entry.replace(/=.*/s, ""));
     this.stopSignal = inherited.StopSignal ? signalName(inherited.StopSignal) : undefined;
     this.deployment = deployment;
     const { hasCgroups } = resources.engine;
