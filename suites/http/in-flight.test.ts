@@ -49,6 +49,15 @@ describe("with no hint", () => {
     expect(judge(drained, held, story("idle").exit(120)).status).toBe("pass");
   });
 
+  test("SIGKILL soon after a long delay is no timer", () => {
+    const drained = drain().probes(10, 9000, 404).exchange(BODY, { released: 9760, to: 9765, status: 404 }).exit(9900);
+    const held = story("stuck")
+      .probes(10, 9000, 404)
+      .exchange({ ...BODY, purpose: "stuck" }, { to: 10_020 })
+      .killed();
+    expect(judge(drained, held, story("idle").exit(9900)).status).toBe("pass");
+  });
+
   test("a body that times out with no signal too is not the shutdown's loss", () => {
     const control = new Story("stuck-control").exchange({ ...BODY, purpose: "stuck" }, { to: 600 });
     expect(judge(drain().exchange(BODY, { to: 600 }).exit(720), control).status).toBe("inconclusive");

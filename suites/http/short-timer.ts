@@ -17,7 +17,7 @@ import { DISTINCT_MS, stuckRequest } from "../traffic/work.ts";
 const SHORT_TIMER_MS = 1400;
 
 function endsSoon(stop: Stop): boolean {
-  return stop.endedAt - lastServedAt(stop) < SHORT_TIMER_MS;
+  return !stop.killed && stop.endedAt - lastServedAt(stop) < SHORT_TIMER_MS;
 }
 
 export function shortTimerFollowUp(evidence: Evidence, drained: Stop): Scenario[] {

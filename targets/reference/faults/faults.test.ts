@@ -83,7 +83,12 @@ const ways = [
   { way: "as a process", skip: false },
 ];
 
-describe.for(ways)("$way", ({ skip, reach }) => {
+/** Each fault runs in one way, in turn, and in all where the way has mattered. GSKIT_EVERY_WAY=1 runs the rest. */
+const inEveryWay = (fault) => process.env.GSKIT_EVERY_WAY || fault in asProcess || /cuts-downloads|stalls/.test(fault);
+
+describe.for(ways)("$way", ({ way, skip, reach }) => {
+  const runsHere = (fault, index) => inEveryWay(fault) || ways[index % ways.length].way === way;
+
   const target = (image, script) => (reach ? ["--reach", reach, "--image", image] : ["--", "node", script]);
 
   test.skipIf(skip).concurrent.for([
@@ -98,7 +103,7 @@ describe.for(ways)("$way", ({ skip, reach }) => {
     expect(result.runs.length, stderr).toBeLessThanOrEqual(starts);
   });
 
-  test.skipIf(skip).concurrent.for(Object.keys(faults))("%s", async (fault, { expect }) => {
+  test.skipIf(skip).concurrent.for(Object.keys(faults).filter(runsHere))("%s", async (fault, { expect }) => {
     const [statuses, cause] = (!reach && asProcess[fault]) || expected[fault];
     const hints = !reach || fault in connectionFaults || fault === "keeps-accepting" ? EVERY_HINT : HINTS;
     const args = [...QUICK, ...hints, "--env", `FAULT=${fault}`, ...target("gskit-test/faulty", FAULTY)];
