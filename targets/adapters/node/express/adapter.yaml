@@ -1,0 +1,22 @@
+framework: Express
+version: 5.3.0
+protocols: [http, websocket, sse]
+build: ..
+fixes: [hardened.mjs]
+recognise:
+  - - '^process: (\S*/)?node '
+    - '^header: x-powered-by: Express$'
+    - '^body: .*<pre>Cannot GET /gskit-'
+variants:
+  stock:
+    command: [node, express/stock.mjs]
+    notes:
+      websocket/close-frame: server.close() waits for WebSockets, and nothing closes them.
+      signal/second: A second signal only calls server.close() again.
+      exit/deadline: server.close() has no timeout.
+      http/download: server.close() takes a response that has been ended, but not yet sent, for an idle connection and destroys it.
+      http/keep-alive: server.close() closes idle connections once, so one that was busy then stays open and is served again.
+      http/slow-client: server.close() waits for a connection that has sent nothing, or half a request head.
+      sse/end: server.close() waits for event streams, and nothing ends them.
+  hardened:
+    command: [node, express/hardened.mjs]
