@@ -3,8 +3,8 @@ version: 1.22.1
 protocols: [http]
 fixes: [Dockerfile, hardened.conf]
 recognise:
-  - - '^process: nginx: master process'
-    - '^header: server: nginx'
+  - - "^process: nginx: master process"
+    - "^header: server: nginx"
 variants:
   stock:
     command: [./start, stock.conf]

@@ -5,8 +5,8 @@ build: ..
 fixes: [hardened.mjs]
 recognise:
   - - '^process: (\S*/)?node '
-    - '^header: x-powered-by: Express$'
-    - '^body: .*<pre>Cannot GET /gskit-'
+    - "^header: x-powered-by: Express$"
+    - "^body: .*<pre>Cannot GET /gskit-"
 variants:
   stock:
     command: [node, express/stock.mjs]

@@ -7,7 +7,7 @@ recognise:
   - - '^process: (\S*/)?node '
     - '^body: \{"message":"Route GET:/gskit-\S+ not found"'
   - - '^process: (\S*/)?node '
-    - '^header: keep-alive: timeout=72$'
+    - "^header: keep-alive: timeout=72$"
 variants:
   stock:
     command: [node, fastify/stock.mjs]

@@ -6,8 +6,8 @@ build: ..
 fixes: [hardened.mjs]
 recognise:
   - - '^process: (\S*/)?node '
-    - '^body: 404 Not Found$'
-    - '^header: content-type: text/plain; ?charset=UTF-8$'
+    - "^body: 404 Not Found$"
+    - "^header: content-type: text/plain; ?charset=UTF-8$"
 variants:
   stock:
     command: [node, hono/stock.mjs]
