@@ -4,7 +4,11 @@ protocols: [http, websocket, sse]
 build: ..
 fixes: [hardened.go, ../net-http/hardened.go]
 recognise:
-  - ['^body: \{"message":"Not Found"\}\\n$', '^header: content-type: application/json(; charset=UTF-8)?$', '^log: .*(http server started on|"http\(s\) server started")']
+  - [
+      '^body: \{"message":"Not Found"\}\\n$',
+      "^header: content-type: application/json(; charset=UTF-8)?$",
+      '^log: .*(http server started on|"http\(s\) server started")',
+    ]
   - ['^log: .*https://echo\.labstack\.com']
 variants:
   stock:

@@ -4,7 +4,7 @@ protocols: [http, websocket, sse]
 build: ..
 fixes: [../net-http/hardened.go]
 recognise:
-  - ['^body: 404 page not found$', '^header: content-type: text/plain$']
+  - ["^body: 404 page not found$", "^header: content-type: text/plain$"]
   - ['^log: \[GIN(-debug)?\] ']
 variants:
   stock:

@@ -4,7 +4,10 @@ protocols: [grpc]
 build: ..
 fixes: [hardened.go]
 recognise:
-  - ['^found: gRPC$', '^header: grpc-message: (unknown service |unknown method \S+ for service |malformed method name: )']
+  - [
+      "^found: gRPC$",
+      '^header: grpc-message: (unknown service |unknown method \S+ for service |malformed method name: )',
+    ]
 variants:
   stock:
     command: [grpc, stock]

@@ -4,7 +4,9 @@ protocols: [http, mcp]
 build: ..
 fixes: [hardened.go, ../net-http/hardened.go]
 recognise:
-  - ['^body: (Bad Request: GET requires an Mcp-Session-Id header|Accept must contain ''text/event-stream'' for GET requests)\\n$']
+  - [
+      '^body: (Bad Request: GET requires an Mcp-Session-Id header|Accept must contain ''text/event-stream'' for GET requests)\\n$',
+    ]
 variants:
   stock:
     command: [mcp, stock]

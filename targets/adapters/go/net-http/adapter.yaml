@@ -4,7 +4,7 @@ protocols: [http, websocket, sse, http2]
 build: ..
 fixes: [hardened.go]
 recognise:
-  - ['^body: 404 page not found\\n$', '^header: content-type: text/plain; charset=utf-8$']
+  - ['^body: 404 page not found\\n$', "^header: content-type: text/plain; charset=utf-8$"]
 variants:
   stock:
     command: [net-http, stock]

@@ -5,7 +5,7 @@ build: ..
 fixes: [src/main/resources/application.properties, src/main/java/adapter/Hardened.java]
 recognise:
   - ['^body: \{"timestamp":[^,]+,"status":404,"error":"Not Found",("message":"[^"]*",)?"path":']
-  - ['^log: .*:: Spring Boot ::', '^log: .*Tomcat started on port']
+  - ["^log: .*:: Spring Boot ::", "^log: .*Tomcat started on port"]
 variants:
   stock:
     command: ["--spring.profiles.active=stock"]

@@ -4,7 +4,7 @@ protocols: [http, websocket, sse]
 build: ..
 fixes: [hardened.py]
 recognise:
-  - ['^header: server: uvicorn$', '^body: \{"detail":"Not Found"\}$']
+  - ["^header: server: uvicorn$", '^body: \{"detail":"Not Found"\}$']
 variants:
   stock:
     command: [python3, stock.py]
