@@ -1,6 +1,8 @@
 import { defineConfig } from "vitest/config";
 import { readStacks } from "./scripts/build/fixes.ts";
 
+import { compileValidator } from "./scripts/build/plugins.ts";
+
 export default defineConfig({
   // As the build does, for tests that import the runner's source.
   plugins: [
@@ -8,6 +10,11 @@ export default defineConfig({
       name: "fixes",
       enforce: "pre",
       load: (id) => (id.endsWith("?fixes") ? `export default ${JSON.stringify(readStacks("targets/adapters"))}` : null),
+    },
+    {
+      name: "validator",
+      enforce: "pre",
+      load: (id) => (id.endsWith("?validator") ? compileValidator(id.replace(/\?.*/, "")) : null),
     },
   ],
   test: {

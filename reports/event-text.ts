@@ -28,6 +28,8 @@ export function describeEvent(event: Event, run: Run): string {
       return firstEvent(run, "hook-ended") && event === firstEvent(run, "signal")
         ? "the stop begins, with its hook"
         : `${event.signal} sent`;
+    case "stalled":
+      return `${event.who === "gskit" ? "gskit" : "the engine"} stalls`;
     case "grace-expired":
       return "the grace period ends: SIGKILL";
     case "exit":

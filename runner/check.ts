@@ -29,7 +29,11 @@ async function run(prepared: Prepared, scheduling: SchedulerOptions, context: Co
 
   const inPlay = rulesInPlay(applicable, selection.selected);
   const repetitions: Map<string, Verdict>[] = [];
-  while (repetitions.length < options.repeat) repetitions.push(await recordAndJudge(inPlay, scheduler, settings));
+  const announce = (key: string, { summary }: Verdict): void => {
+    if (selection.selected.has(key)) context.onProgress({ type: "finished", key, text: `${key} fails: ${summary}` });
+  };
+  while (repetitions.length < options.repeat)
+    repetitions.push(await recordAndJudge(inPlay, scheduler, settings, announce));
   const verdicts = rules.map((rule) => {
     const summary = reasons.get(rule.id);
     const judged = repetitions.map((each): Verdict | undefined =>

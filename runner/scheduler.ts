@@ -9,9 +9,11 @@ import { formatDuration } from "../suites/model/words.ts";
 import { Slots } from "./slots.ts";
 
 import { Recording } from "./start/recording.ts";
+import { describeStall, stallIn } from "./start/stalls.ts";
 import { runStart, type StartRequest } from "./start/start.ts";
 
 const MOST_RESTARTS = 4;
+const TRIES_AFTER_A_STALL = 2;
 /** The scenario name of a start that never got as far as its scenarios. */
 const START_UP = "start-up";
 
@@ -51,8 +53,17 @@ export class Scheduler {
   }
 
   /** Resolves, or rejects with the first error, only when every start has been removed. */
-  async run(starts: readonly (readonly Scenario[])[]): Promise<Timeline[]> {
-    const settled = await Promise.allSettled(starts.map((scenarios) => this.#runWithRetry(scenarios)));
+  async run(
+    starts: readonly (readonly Scenario[])[],
+    onEach: (timeline: Timeline) => void = () => {},
+  ): Promise<Timeline[]> {
+    const settled = await Promise.allSettled(
+      starts.map(async (scenarios) => {
+        const timeline = await this.#runUnstalled(scenarios);
+        onEach(timeline);
+        return timeline;
+      }),
+    );
     this.#signal.throwIfAborted();
     this.timelines.sort((a, b) => (a.events[0]?.at ?? 0) - (b.events[0]?.at ?? 0));
     return settled.flatMap((each) => (each.status === "fulfilled" ? [each.value] : []));
@@ -60,9 +71,24 @@ export class Scheduler {
 
   /** One start whose timeline the scheduler does not keep, since a campaign has too many. */
   async runAndForget(scenario: Scenario): Promise<Timeline> {
-    const [timeline] = (await this.run([[scenario]])) as [Timeline];
+    const [settled] = await Promise.allSettled([this.#runWithRetry([scenario])]);
+    this.#signal.throwIfAborted();
+    return this.#forget((settled as PromiseFulfilledResult<Timeline>).value);
+  }
+
+  #forget(timeline: Timeline): Timeline {
     this.timelines.splice(this.timelines.indexOf(timeline), 1);
     return timeline;
+  }
+
+  /** A start is repeated for a stall alone, whatever it showed, so this favours no verdict. */
+  async #runUnstalled(scenarios: readonly Scenario[], triesLeft = TRIES_AFTER_A_STALL): Promise<Timeline> {
+    const timeline = await this.#runWithRetry(scenarios);
+    const stall = stallIn(timeline);
+    if (!stall || triesLeft === 0) return timeline;
+    this.#forget(timeline);
+    this.notes.push(`A stop was repeated, because ${describeStall(stall)}.`);
+    return this.#runUnstalled(scenarios, triesLeft - 1);
   }
 
   async #runWithRetry(scenarios: readonly Scenario[]): Promise<Timeline> {

@@ -45,7 +45,7 @@ await rm("dist", { recursive: true, force: true });
 await Promise.all([
   build({
     ...shared,
-    entryPoints: { cli: "runner/cli/main.ts", ...API },
+    entryPoints: { cli: "runner/cli/main.ts", reaper: "targets/drivers/reaper.ts", ...API },
     plugins,
     outdir: "dist",
     splitting: true,
@@ -55,6 +55,11 @@ await Promise.all([
     ...selfContained,
     entryPoints: { server: "targets/reference/server.ts", faulty: "targets/reference/faults/server.ts" },
     outdir: "dist/reference",
+  }),
+  build({
+    ...selfContained,
+    entryPoints: ["targets/reference/server.ts"],
+    outdir: "targets/adapters/node/http/bundle",
   }),
   bundleExample("orders", ["main.ts", "migrate.ts"]),
   bundleExample("mailer", ["main.ts"]),

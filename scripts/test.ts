@@ -55,6 +55,7 @@ async function prepareExamples(onPrivateEngine: boolean): Promise<void> {
 findProgram("registry", "docker-registry", "docker-registry", "tests that pull an image");
 findProgram("ps", "ps", "procps", "tests of a local process tree");
 findProgram("openssl", "openssl", "openssl", "tests over TLS");
+findProgram("time", "/usr/bin/time", "time", "tests of peak memory");
 findProgram("go", "go", "golang-go", "tests of the Go mistakes");
 findProgram("chromium", "chromium", "chromium", "tests of the HTML report");
 const enginePrefix = await findEngine();

@@ -1,11 +1,12 @@
 import { dirname } from "node:path";
 import { isScalar, isSeq, isMap as isYamlMap, LineCounter, type Node, parseDocument, visit } from "yaml";
 import { messageOf, UsageError } from "../../suites/model/errors.ts";
+import { refuseDeepYaml } from "../../suites/model/nesting.ts";
 import { readText } from "./files.ts";
 import { type Path, plainKey } from "./texts.ts";
 
 const LARGEST_MIB = 1;
-const DEEPEST = 50;
+
 const ADVICE: Readonly<Record<string, string>> = {
   MULTIPLE_DOCS: "a second document begins. Put several targets under `targets`.",
   TAG_RESOLVE_FAILED: "YAML takes a value that starts with ! for a tag. Put quotes around it.",
@@ -33,16 +34,10 @@ function childOf(node: unknown, step: string): { mark: Node; value: unknown } | 
   return pair && { mark: pair.key as Node, value: pair.value };
 }
 
-/** The parser recurses, and takes time that grows faster than the depth. */
-function refuseDeep(file: string, text: string): void {
-  if (new RegExp(`(?:[[{]\\s*|[-?] +){${DEEPEST}}`).test(text))
-    throw new UsageError(`${file} is nested over ${DEEPEST} deep.`);
-}
-
 /** Reads YAML, and so JSON too. */
 export function readConfigFile(file: string): ConfigFile {
   const text = readText(file, LARGEST_MIB).replace(/\r\n?/g, "\n");
-  refuseDeep(file, text);
+  refuseDeepYaml(file, text);
   const lineCounter = new LineCounter();
   // Its own check for repeated keys takes quadratic time, and a pretty error would quote a line that may hold a secret.
   const document = parseDocument(text, {

@@ -51,7 +51,7 @@ async function plan(options: Options, resources: Resources, reach: Reach, contex
 }
 
 export async function openContainer(options: Options, context: RunContext): Promise<Opened> {
-  const resources = new Resources(await connectEngine(process.env), context);
+  const resources = await Resources.open(await connectEngine(process.env), context);
   const reach = reachFor(resources.engine, options.reach);
   const { blueprint, ...beside } = await plan(options, resources, reach, context);
   const config = withOverrides(blueprint.config, { ...options, ...launchOf(options, beside.values) });

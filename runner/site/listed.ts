@@ -32,6 +32,6 @@ export async function startDependencies(
 
 /** For a target that is not a container. */
 export async function startForProcess(options: Options, context: RunContext): Promise<Beside> {
-  const resources = new Resources(await connectEngine(process.env), context);
+  const resources = await Resources.open(await connectEngine(process.env), context);
   return startDependencies(options, await resources.createNetwork("default"), false, resources, context);
 }

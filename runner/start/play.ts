@@ -4,6 +4,8 @@ import { within } from "../../suites/model/waiting.ts";
 import { formatDuration } from "../../suites/model/words.ts";
 import type { LiveStage } from "./live-stage.ts";
 
+const AFTER_KILL_MS = 60_000;
+
 /** In order, so that one scenario's requests never queue behind another's on a server with one worker. */
 export async function prepareAll(stage: LiveStage, scenarios: readonly Scenario[]): Promise<AfterSignal[]> {
   const steps: AfterSignal[] = [];
@@ -23,6 +25,8 @@ async function enforceGrace(stage: LiveStage): Promise<void> {
     if (ownStop) throw new RunError(`The platform had not finished the stop after ${formatDuration(ownStop.limitMs)}.`);
     stage.record({ type: "grace-expired" });
     await stage.target.signal("SIGKILL");
+    await within(AFTER_KILL_MS, stage.over);
+    if (!stage.isOver()) throw new RunError(`No exit was reported in ${formatDuration(AFTER_KILL_MS)} after SIGKILL.`);
   }
   await stage.target.exited;
   await stage.settle();

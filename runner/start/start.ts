@@ -16,6 +16,7 @@ import { playStop, prepareAll } from "./play.ts";
 import { Readiness } from "./readiness.ts";
 import type { Recording } from "./recording.ts";
 import { type Gains, pathAliases, runSetUp, withGains } from "./set-up.ts";
+import { watchForStalls } from "./stalls.ts";
 
 const LOG_LINES_SHOWN = 12;
 const EXPLAIN_WAIT_AFTER_MS = 5000;
@@ -52,11 +53,14 @@ class Start {
   readonly #gate: Gate;
   /** As far as they are known before its own set-up. */
   readonly #settings: Settings;
+  readonly #stopWatching: () => void;
   #stage: LiveStage | undefined;
 
   constructor(request: StartRequest, target: Target, gate: Gate) {
     this.#request = request;
     this.#gate = gate;
+    this.#stopWatching = watchForStalls(request.recording.record);
+
     this.#settings = withGains(request.settings, request.setUp.gains);
     this.#target = target;
     this.#readiness = new Readiness(target, this.#settings, request.learnt.speech, gate.isSet);
@@ -85,7 +89,9 @@ class Start {
   }
 
   async tearDown(): Promise<void> {
+    this.#stopWatching();
     this.#gate.stop();
+
     this.#readiness.stop();
     this.#stage?.closeAll("abandoned");
     const { recording, surroundings, scenarios } = this.#request;

@@ -1,8 +1,11 @@
 import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { text } from "node:stream/consumers";
 
 export interface Usage {
+  readonly status: number;
   readonly stdout: string;
+  readonly stderr: string;
   readonly cpuSeconds: number;
   readonly peakMegabytes: number;
 }
@@ -13,10 +16,9 @@ export async function measure(command: readonly string[], env: NodeJS.ProcessEnv
     env: { ...process.env, ...env },
     stdio: ["ignore", "pipe", "pipe"],
   });
-  const [stdout, stderr] = await Promise.all([text(child.stdout), text(child.stderr)]);
+  const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "exit")]);
   const [user = 0, system = 0, kilobytes = 0] = /used (\S+) (\S+) (\S+)\s*$/.exec(stderr)?.slice(1).map(Number) ?? [];
-  if (!stdout) throw new Error(`${command.join(" ")} said:\n${stderr}`);
-  return { stdout, cpuSeconds: user + system, peakMegabytes: kilobytes / 1024 };
+  return { status, stdout, stderr, cpuSeconds: user + system, peakMegabytes: kilobytes / 1024 };
 }
 
 export function median(values: readonly number[]): number {

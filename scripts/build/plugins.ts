@@ -19,6 +19,12 @@ function suffixPlugin(name: string, load: (path: string) => Promise<OnLoadResult
   };
 }
 
+/** Compiled here, so that users need no validator and wait for none. */
+export async function compileValidator(path: string): Promise<string> {
+  const ajv = new Ajv({ code: { source: true, esm: true }, allowUnionTypes: true });
+  return standalone.default(ajv, ajv.compile(JSON.parse(await readFile(path, "utf8"))));
+}
+
 export const plugins: Plugin[] = [
   suffixPlugin("fixes", async (path) => ({ contents: JSON.stringify(readStacks(dirname(path))), loader: "json" })),
   suffixPlugin("bundle", async (path) => {
@@ -31,9 +37,5 @@ export const plugins: Plugin[] = [
     });
     return { contents: outputFiles[0]?.text ?? "", loader: "text" };
   }),
-  // Compiled here, so that users need no validator and wait for none.
-  suffixPlugin("validator", async (path) => {
-    const ajv = new Ajv({ code: { source: true, esm: true }, allowUnionTypes: true });
-    return { contents: standalone.default(ajv, ajv.compile(JSON.parse(await readFile(path, "utf8")))) };
-  }),
+  suffixPlugin("validator", async (path) => ({ contents: await compileValidator(path) })),
 ];

@@ -36,7 +36,7 @@ const causes = {
   },
   "unbounded-wait": {
     cause:
-      "The timeout does not cover the whole shutdown. After it, something such as a WaitGroup is awaited with no limit.",
+      "The timeout does not cover the whole shutdown. Either it is not in force, or something such as a WaitGroup is awaited after it with no limit.",
     fix: "Race every wait against the same deadline, and exit when it passes.",
   },
   "equals-grace": {

@@ -10,6 +10,7 @@ import { holdMs, TURNS, takeTurn } from "../traffic/turns.ts";
 import { habitsOf } from "../traffic/usual.ts";
 
 export const KEPT_ALIVE = "keep-alive";
+export const BUSY_WITH = "keep-alive-work";
 const REUSE_INTERVAL_MS = 100;
 
 interface Busy {
@@ -25,9 +26,11 @@ async function openBusy(stage: Stage, label: string): Promise<Busy | undefined> 
     connection = openConnection(stage, connectionInfo(KEPT_ALIVE, label));
     return sendHttp1(stage, request, connection);
   };
-  const purpose = "keep-alive-work";
+  const purpose = BUSY_WITH;
+
+  // An answer that closes the connection anyway, as to a body that it cannot parse, would show nothing.
   const held =
-    (await holdBody(stage, purpose, via)) ??
+    (await holdBody(stage, purpose, via, ({ headers }) => !/close/i.test(headers.connection ?? ""))) ??
     (await holdRoute(stage, purpose, "slow", via)) ??
     (await holdWeakly(stage, purpose, via));
   if (!held) connection?.call.close("abandoned");

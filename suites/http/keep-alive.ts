@@ -1,8 +1,9 @@
+import { isWeak } from "../model/events.ts";
 import { exchangesOf, openAtSignal } from "../model/exchanges.ts";
 import { notRecorded, pass, stopIn, timelineOf } from "../model/rule.ts";
 import { holderAmong, judgeHolder, splitSuspect } from "../traffic/occupancy.ts";
 import { connectionRule } from "./connection-rule.ts";
-import { KEPT_ALIVE, keptAlive } from "./keep-alive-scenario.ts";
+import { BUSY_WITH, KEPT_ALIVE, keptAlive } from "./keep-alive-scenario.ts";
 
 export const keepAlive = connectionRule({
   id: "http/keep-alive",
@@ -30,7 +31,9 @@ export const keepAlive = connectionRule({
     const holder = holderAmong(evidence, stop, connections);
     if (holder) return judgeHolder(stop, holder, "kept");
     if (connections.length === 0) return pass("It closes each connection after one response.");
-    return connections.length > 1
+    // Half a head becomes a request only during the drain, and may be turned away where an earlier one is not.
+    const wasBusy = openAtSignal(timeline, BUSY_WITH).some(({ hold }) => !isWeak(hold));
+    return connections.length > 1 && wasBusy
       ? pass("Idle, just answered and busy connections did not hold the exit.")
       : { ...pass("An idle connection did not hold the exit."), untested: "busy keep-alive connections (add --slow)" };
   },

@@ -71,6 +71,9 @@ export type Observation =
   // Only where connections were opened after the signal, late in a lame-duck delay.
   | { readonly type: "scene-set" }
   | { readonly type: "grace-expired" }
+  // Times around it cannot be trusted.
+  | { readonly type: "stalled"; readonly who: "gskit" | "engine"; readonly forMs: number }
+
   // `lagMs` is how late the platform may have been to report it, where that is more than an engine is.
   | { readonly type: "exit"; readonly status: number; readonly lagMs?: number }
   | { readonly type: "torn-down" }

@@ -4,6 +4,7 @@ import { formatDuration } from "./words.ts";
 
 /** An engine reports an exit some time after the sockets close: about 120 ms, and more under load. */
 const EXIT_REPORT_LAG_MS = 600;
+const IN_TRANSIT_MS = 100;
 const SIGKILL_STATUS = 137;
 
 /** How one start of the target was stopped, and how it ended. */
@@ -28,13 +29,15 @@ export interface Stop {
 }
 
 function estimateDeath(timeline: Timeline, signalAt: number, exit: EventOf<"exit">): number {
+  // A connection that was cut while it still answered others was closed on purpose.
+  const aliveAt = (eventsOf(timeline, "response").at(-1)?.at ?? -Infinity) - IN_TRANSIT_MS;
   const lastCuts = exchangesOf(timeline)
     .filter(
       (exchange) =>
         exchange.outcome === "cut" && exchange.endedAt > signalAt && (exchange.hold || isOpenAt(exchange, signalAt)),
     )
     .map(({ endedAt }) => endedAt)
-    .filter((at) => at > exit.at - (exit.lagMs ?? EXIT_REPORT_LAG_MS));
+    .filter((at) => at > aliveAt && at > exit.at - (exit.lagMs ?? EXIT_REPORT_LAG_MS));
   return lastCuts.length > 0 ? Math.max(...lastCuts) : exit.at;
 }
 

@@ -13,6 +13,8 @@ export const SETTLE_MS = 100;
 const WITNESS_LIMIT_MS = 1000;
 const SLOW_WITNESS_LIMIT_MS = 250;
 
+type Suits = (usual: Call) => boolean;
+
 export interface Held extends SentRequest {
   readonly request: Request;
   /** The server answered another connection meanwhile, so it has taken this one and can take more. */
@@ -64,21 +66,26 @@ export async function holdRoute(
 }
 
 /** Holds the first of these that the server waits for, having learnt how it answers each when sent whole. */
-export async function holdFirstOf(stage: Stage, requests: readonly Request[], via?: Send): Promise<Held | undefined> {
+export async function holdFirstOf(
+  stage: Stage,
+  requests: readonly Request[],
+  via?: Send,
+  suits: Suits = () => true,
+): Promise<Held | undefined> {
   for (const request of requests) {
     const usual = await ask(stage, { ...request, purpose: "usual", hold: undefined });
     const exists = usual.headers["grpc-status"] !== String(GRPC_UNIMPLEMENTED);
-    const held = usual.outcome === "complete" && exists && (await tryHold(stage, request, via));
+    const held = usual.outcome === "complete" && exists && suits(usual) && (await tryHold(stage, request, via));
     if (held) return held;
   }
   return undefined;
 }
 
-export async function holdBody(stage: Stage, purpose: string, via?: Send): Promise<Held | undefined> {
+export async function holdBody(stage: Stage, purpose: string, via?: Send, suits?: Suits): Promise<Held | undefined> {
   const { hangsOnUnknown } = await habitsOf(stage);
   return hangsOnUnknown
     ? undefined
-    : holdFirstOf(stage, dialectOf(stage.endpoint).holdable(stage.settings, purpose), via);
+    : holdFirstOf(stage, dialectOf(stage.endpoint).holdable(stage.settings, purpose), via, suits);
 }
 
 export async function holdWeakly(stage: Stage, purpose: string, via?: Send): Promise<Held | undefined> {

@@ -23,7 +23,7 @@ import { judgeHolder } from "../traffic/occupancy.ts";
 import { lastServedAt, servedUntil } from "../traffic/probes.ts";
 import { drain, stuck } from "../traffic/scenarios.ts";
 import { DISTINCT_MS, finalDrain } from "../traffic/work.ts";
-import { UPGRADED } from "./client.ts";
+import { FLOODED, UPGRADED } from "./client.ts";
 import { CONTROL_ID, manySockets, openSockets, SETTLE_MS, socketControl } from "./scenario.ts";
 
 /** What `ws` reports for a Close frame that carries no code. */
@@ -174,6 +174,11 @@ export const closeFrame: Rule<keyof typeof causes> = {
   judge(evidence) {
     const stop = stopIn(evidence, openSockets);
     if (!stop) return notRecorded;
+    const flooded = exchangesOf(stop.timeline, "websocket", "websocket-search").find(({ events }) =>
+      events.some((event) => event.type === "end" && event.text === FLOODED),
+    );
+    if (flooded) return inconclusive(`${flooded.path} sends ${FLOODED}. Name a quieter route with --ws.`);
+
     const sockets = openAtSignal(stop.timeline, "websocket", "websocket-search").filter(
       ({ status }) => status === UPGRADED,
     );

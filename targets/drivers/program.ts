@@ -7,6 +7,8 @@ import type { Output } from "../../suites/model/surroundings.ts";
 import { within } from "../../suites/model/waiting.ts";
 import { formatDuration } from "../../suites/model/words.ts";
 
+import { Guard } from "./guard.ts";
+
 const MOST_KEPT_BYTES = 16 * 1024 * 1024;
 const LINES_SHOWN = 15;
 
@@ -67,6 +69,7 @@ export async function runProgram(
   const { pid } = child;
   if (pid === undefined) return { status: 127, stdout: "", stderr: String((await once(child, "error"))[0].message) };
 
+  const guard = new Guard({ group: pid });
   const [stdout, stderr] = [child.stdout.pipe(new Tail()), child.stderr.pipe(new Tail())];
   const closed = once(child, "close");
   const kill = (): void => (process.platform === "win32" ? void child.kill() : sendSignal(-pid, "SIGKILL"));
@@ -74,7 +77,7 @@ export async function runProgram(
   const exit = once(child, "exit");
   const ending = await (limitMs === undefined ? exit : within(limitMs, exit));
   signal.removeEventListener("abort", kill);
-  kill();
+  await guard.after(kill);
   await within(1000, closed);
   signal.throwIfAborted();
   if (!ending)

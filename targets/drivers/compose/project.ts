@@ -10,9 +10,11 @@ import type { Attachment, Blueprint } from "../container/blueprint.ts";
 import { ask } from "../container/engine.ts";
 import { CUT_OFF, requireIsolable } from "../container/isolation.ts";
 import { besideHome, type Reach } from "../container/reach.ts";
-import { type Resources, removeContainer } from "../container/resources.ts";
+import type { Resources } from "../container/resources.ts";
+import { removeContainer, sweepRun } from "../container/sweep.ts";
 import { ContainerDependency } from "../dependencies/dependency.ts";
 import { loadTestcontainers } from "../dependencies/library.ts";
+import { Guard } from "../guard.ts";
 import { lastLines } from "../program.ts";
 import { ComposeClient } from "./client.ts";
 import { refuseExternal } from "./external.ts";
@@ -92,7 +94,7 @@ class Copy {
     const { name, engine } = this.#resources;
     const file = join(this.#folder, FILE);
     await writeFile(file, JSON.stringify(project));
-    this.#resources.sweepAtTheEnd();
+    this.#resources.requireOpen();
     const { status, stdout, stderr } = await this.#client.run([`--file=${file}`, `--project-name=${name}`, "create"]);
     if (status !== 0) {
       // With no BuildKit, a failed build leaves the container of its last step.
@@ -137,7 +139,7 @@ class Copy {
     // `up` cannot be cancelled, but fails once its containers are gone. The last sweep takes whatever it made meanwhile.
     defer(async () => {
       for (let tries = 0; tries < 10 && !(await within(tries === 0 ? 0 : 1000, up)); tries++)
-        await this.#resources.sweep();
+        await sweepRun(this.#resources.engine, this.#resources.name);
     });
 
     const outcome = await within(patienceMs, Promise.race([up, whenAborted(signal)]));
@@ -230,7 +232,8 @@ export async function openProject(
     throw error;
   });
   const folder = await mkdtemp(join(tmpdir(), "gskit-"));
-  context.defer(() => rm(folder, { recursive: true, force: true }));
+  const guard = new Guard({ folder });
+  context.defer(() => guard.after(() => rm(folder, { recursive: true, force: true })));
   const project = await withVariableContents(written, service, files, client, folder);
   context.conceal(await possibleSecrets(project));
 

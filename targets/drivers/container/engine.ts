@@ -8,12 +8,18 @@ import { connectionOptions, locateEngine } from "./locate.ts";
 
 const GREETING_LIMIT_MS = 10_000;
 const CALL_LIMIT_MS = 60_000;
+const HUNG_CALL_LIMIT_MS = 2000;
+
+/** Once a call has gone unanswered, the cleanup does not wait as long again for each of its own. */
+let isHung = false;
 
 export interface Engine {
   readonly docker: Docker;
   /** Points the docker command, Compose and testcontainers at this same engine. */
   readonly clientEnvironment: NodeJS.ProcessEnv;
   readonly hasCgroups: boolean;
+  /** How long its first answer took. */
+  readonly latencyMs: number;
   readonly cores: number;
   readonly memoryBytes: number;
   /** Where published ports are found, unless that is this machine's loopback. */
@@ -42,8 +48,10 @@ export async function ask<T>(action: string, call: Promise<T>, ...tolerated: num
       throw new RunError(`The engine could not ${action}: ${engineMessage(error)}`);
     },
   );
-  const answer = await within(CALL_LIMIT_MS, settled);
-  if (!answer) throw new RunError(`The engine did not answer in ${CALL_LIMIT_MS / 1000} s when asked to ${action}.`);
+  const limitMs = isHung ? HUNG_CALL_LIMIT_MS : CALL_LIMIT_MS;
+  const answer = await within(limitMs, settled);
+  isHung = !answer;
+  if (!answer) throw new RunError(`The engine did not answer in ${limitMs / 1000} s when asked to ${action}.`);
   return answer.value;
 }
 
@@ -91,8 +99,11 @@ export async function connectEngine(env: NodeJS.ProcessEnv): Promise<Engine> {
   const docker = await Promise.resolve()
     .then(() => new Docker(options))
     .catch(explain);
+  const askedAt = performance.now();
   const info = await within(GREETING_LIMIT_MS, docker.info().catch(explain));
   if (!info?.NCPU) throw unreachable(info ? "what answered is not an engine" : "it did not answer");
+  const latencyMs = performance.now() - askedAt;
+  isHung = false;
 
   const isLocal = options.host === undefined || /^(localhost|127\..*|\[::1\])$/.test(options.host);
   const isRootless = String(info.SecurityOptions).includes("rootless");
@@ -104,6 +115,7 @@ export async function connectEngine(env: NodeJS.ProcessEnv): Promise<Engine> {
       ...(location.certificates && { DOCKER_TLS_VERIFY: "1", DOCKER_CERT_PATH: location.certificates }),
     },
     hasCgroups: info.CgroupDriver !== "none" && info.CpuCfsQuota !== false,
+    latencyMs,
     cores: info.NCPU,
     memoryBytes: info.MemTotal,
     remoteHost: isLocal ? undefined : options.host,

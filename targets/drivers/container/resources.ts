@@ -1,15 +1,12 @@
 import { randomBytes } from "node:crypto";
-import type { Container, NetworkCreateOptions } from "dockerode";
+import type { NetworkCreateOptions } from "dockerode";
 import { RunError } from "../../../suites/model/errors.ts";
 import type { RunContext } from "../../../suites/model/surroundings.ts";
+import { Guard } from "../guard.ts";
 import { ask, type Engine } from "./engine.ts";
+import { labelsFor, sweepDeadRuns, sweepRun } from "./sweep.ts";
 
-const RUN_LABEL = "dev.gskit.run";
 const SUBNET_TRIES = 8;
-
-export async function removeContainer(container: Container): Promise<void> {
-  await ask("remove a container", container.remove({ force: true, v: true }), 404, 409);
-}
 
 /** The last address but one of an IPv4 subnet. */
 function farEndOf(subnet: string): string {
@@ -22,48 +19,34 @@ function farEndOf(subnet: string): string {
 /** Names and labels what one run creates on an engine, and removes all of it at the end. */
 export class Resources {
   readonly engine: Engine;
-  readonly name: string = `gskit-${randomBytes(6).toString("hex")}`;
-  readonly labels: Readonly<Record<string, string>> = { "dev.gskit.pid": String(process.pid), [RUN_LABEL]: this.name };
+  readonly name: string;
+  readonly labels: Readonly<Record<string, string>>;
   readonly #context: RunContext;
-  readonly #joined: string[] = [];
-  #isWatched = false;
 
-  constructor(engine: Engine, context: RunContext) {
+  static async open(engine: Engine, context: RunContext): Promise<Resources> {
+    const name = `gskit-${randomBytes(6).toString("hex")}`;
+    const labels = await labelsFor(engine, name);
+    context.signal.throwIfAborted();
+    const guard = new Guard({ run: name });
+    const tidied = Promise.allSettled([sweepDeadRuns(engine)]);
+    context.defer(() => guard.after(() => Promise.all([sweepRun(engine, name), tidied])));
+    return new Resources(engine, name, labels, context);
+  }
+
+  private constructor(engine: Engine, name: string, labels: Resources["labels"], context: RunContext) {
     this.engine = engine;
+    this.name = name;
+    this.labels = labels;
     this.#context = context;
   }
 
-  /** Call before creating anything that outlives one start. A run with only starts then pays for no sweep. */
-  sweepAtTheEnd(): void {
+  /** Call before creating anything, so that nothing is made after the sweep. */
+  requireOpen(): void {
     this.#context.signal.throwIfAborted();
-    if (!this.#isWatched) this.#context.defer(() => this.sweep());
-    this.#isWatched = true;
-  }
-
-  async sweep(): Promise<void> {
-    const { docker } = this.engine;
-    const filters = { label: [`${RUN_LABEL}=${this.name}`] };
-    const containers = (await ask("list containers", docker.listContainers({ all: true, filters }))) ?? [];
-    await Promise.all(containers.map(({ Id }) => removeContainer(docker.getContainer(Id))));
-    const [networks = [], volumes] = await Promise.all([
-      ask("list networks", docker.listNetworks({ filters })),
-      ask("list volumes", docker.listVolumes({ filters })),
-    ]);
-    // Before a network can go, gskit's own container has to leave it.
-    for (const network of this.#joined.splice(0))
-      await ask(
-        "leave a network",
-        docker.getNetwork(network).disconnect({ Container: this.engine.home?.id, Force: true }),
-        404,
-      );
-    await Promise.all([
-      ...networks.map(({ Id }) => ask("remove a network", docker.getNetwork(Id).remove(), 404)),
-      ...(volumes?.Volumes ?? []).map(({ Name }) => ask("remove a volume", docker.getVolume(Name).remove(), 404)),
-    ]);
   }
 
   async #tryNetwork(options: NetworkCreateOptions, ...tolerated: number[]): Promise<boolean> {
-    this.sweepAtTheEnd();
+    this.requireOpen();
     return Boolean(
       await ask(
         "create a network",
@@ -76,7 +59,6 @@ export class Resources {
   /** Puts gskit's own container on one of this run's internal networks, which leaves its routes as they are. */
   async join(network: string): Promise<void> {
     await ask("join a network", this.engine.docker.getNetwork(network).connect({ Container: this.engine.home?.id }));
-    this.#joined.push(network);
   }
 
   async createNetwork(suffix: string): Promise<string> {

@@ -17,9 +17,12 @@ import { listenersIn, runInside, signalInside } from "./inside.ts";
 import { followLogs } from "./logs.ts";
 import { PortSearch, type PortView } from "./port-search.ts";
 import { addressOf, type Reach } from "./reach.ts";
-import { removeContainer } from "./resources.ts";
+import { removeContainer } from "./sweep.ts";
 
 const NOT_RUNNING = 409;
+const KILLED = 137;
+const PULSE_MS = 300;
+const ENGINE_STALL_MS = 800;
 const HEALTH_LIMIT_MS = 30_000;
 /** The last lines may be a cleanup that is being looked for. They usually end with the container. */
 const LAST_LOGS_MS = 5000;
@@ -71,6 +74,9 @@ export class ContainerTarget implements Target {
   readonly #state: ContainerInspectInfo;
   readonly #search: PortSearch;
   readonly #logsEnded: Promise<void>;
+  readonly #record: Recorder;
+  #isPulsing = false;
+  #mayBeOutOfMemory = false;
   #tree: readonly ProcessInfo[] = [];
 
   static async start(launch: Launch, record: Recorder): Promise<ContainerTarget> {
@@ -104,6 +110,8 @@ export class ContainerTarget implements Target {
     this.#container = container;
     this.#launch = launch;
     this.#state = state;
+    this.#record = record;
+
     this.#logsEnded = logsEnded;
     this.#search = new PortSearch({
       ...launch,
@@ -113,7 +121,10 @@ export class ContainerTarget implements Target {
     });
     if (launch.preStop.length > 0) this.preStop = () => this.#runPreStop();
     this.exited = container.wait().then(
-      ({ StatusCode: status }) => record({ type: "exit", status }),
+      ({ StatusCode: status }) => {
+        record({ type: "exit", status });
+        this.#mayBeOutOfMemory = status === KILLED;
+      },
       (error) => Promise.reject(new RunError(`The engine was lost while a container ran: ${engineMessage(error)}`)),
     );
   }
@@ -162,7 +173,21 @@ export class ContainerTarget implements Target {
     return output === "sent\n";
   }
 
+  /** An engine that stalls reports the exit late, which would count against the target. */
+  async #watchEngine(): Promise<void> {
+    const { docker, latencyMs } = this.#launch.engine;
+    const forMs = Math.round(ENGINE_STALL_MS + 2 * latencyMs);
+    const ended = Promise.allSettled([this.exited]);
+    do {
+      if (!(await within(forMs, Promise.allSettled([docker.ping()]))))
+        return this.#record({ type: "stalled", who: "engine", forMs });
+    } while (!(await within(PULSE_MS, ended)));
+  }
+
   async signal(name: string): Promise<void> {
+    if (!this.#isPulsing) void this.#watchEngine();
+    this.#isPulsing = true;
+
     const toAll = this.#launch.signalsAll && name !== "SIGKILL";
     if (!(toAll && (await this.#signalAll(name))))
       await ask(`send ${name}`, this.#container.kill({ signal: name }), NOT_RUNNING);
@@ -214,8 +239,18 @@ export class ContainerTarget implements Target {
     return signalInside(this.#container, this.#tree, processes, linuxSignalNumber(name) ?? 0);
   }
 
+  #wasOutOfMemory(): Promise<boolean | undefined> {
+    return ask("inspect a container", this.#container.inspect()).then(
+      (state) => state?.State.OOMKilled,
+      () => false,
+    );
+  }
+
   async dispose(): Promise<void> {
+    if (this.#mayBeOutOfMemory && (await this.#wasOutOfMemory()))
+      this.#launch.context.note("It ran out of memory, and the kernel killed it.");
     await removeContainer(this.#container);
+
     await within(LAST_LOGS_MS, this.#logsEnded);
   }
 }

@@ -10,6 +10,7 @@ import type { Receivers } from "../../../suites/model/profiles.ts";
 import type { Output } from "../../../suites/model/surroundings.ts";
 import type { Address, Target } from "../../../suites/model/target.ts";
 import { within } from "../../../suites/model/waiting.ts";
+import { Guard } from "../guard.ts";
 import { describeListeners, type Listener, portsOf } from "../listeners.ts";
 import { logSink } from "../log-sink.ts";
 import { listenersOwnedBy, pidsInGroup, pidsWithVariable } from "../proc.ts";
@@ -46,13 +47,18 @@ export class ProcessTarget implements Target {
     const [program = "", ...args] = launch.command;
     const id = randomUUID();
     const env = { ...process.env, ...launch.env, [MARKER]: id };
+    const guard = new Guard({ marker: `${MARKER}=${id}` });
     const child = spawn(program, args, { env, cwd: launch.cwd, detached: true, stdio: ["ignore", "pipe", "pipe"] });
     if (child.pid === undefined) {
+      void guard.after(() => {});
       const [{ code }] = (await once(child, "error")) as [NodeJS.ErrnoException];
       const reason = code === "ENOENT" ? "there is no such program" : code === "EACCES" ? "it is not executable" : code;
       throw new RunError(`Cannot start "${program}": ${reason}.`);
     }
-    return new ProcessTarget(child, launch, `${MARKER}=${id}`, record);
+    guard.add({ group: child.pid });
+    const target = new ProcessTarget(child, launch, `${MARKER}=${id}`, record);
+    void Promise.allSettled([guard.after(() => target.exited)]);
+    return target;
   }
 
   private constructor(

@@ -98,3 +98,8 @@ test.concurrent.for([
   const flags = ["--only", "exit/deadline", "--shutdown-timeout", promise, "--env", "SHUTDOWN_TIMEOUT_MS=3200"];
   expect((await testWith([...flags, "--", "node", FAULTY])).rule("exit/deadline").advice.id).toBe(cause);
 });
+
+test.concurrent("answers that close the connection anyway do not hide one that is kept", async ({ expect }) => {
+  const flags = ["--only", "http/keep-alive", "--slow", "/slow", "--env", "FAULT=closes-after-bodies,sweeps-idle-once"];
+  expect((await testWith([...flags, "--", "node", FAULTY])).others).toEqual({ "http/keep-alive": "warn" });
+});

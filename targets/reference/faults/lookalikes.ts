@@ -121,6 +121,13 @@ export const lookalikes: Record<string, Change> = {
     });
     return {};
   },
+  "closes-after-bodies": (service) => {
+    intercept(service, (route) => (request, response) => {
+      if (request.method === "POST") response.setHeader("connection", "close");
+      route(request, response);
+    });
+    return {};
+  },
   "login-wall": (service) => {
     intercept(service, (route) => (request, response) => {
       console.log(`${request.method} ${request.url} ${request.headers.authorization ?? "anonymous"}`);

@@ -19,5 +19,5 @@ variants:
       http/slow-client: server.close() waits for a connection that has sent nothing, or half a request head.
       sse/end: server.close() waits for event streams, and nothing ends them.
   hardened:
-    # The reference server, which scripts/adapters/prepare-node puts here.
+    # The reference server, which `npm run build` puts here.
     command: [node, http/bundle/server.mjs]
