@@ -1,43 +1,71 @@
-// Times full runs on the reference server against the floor. Needs an engine on this machine.
-// Usage: run.ts [SHUTDOWN_TIMEOUT_SECONDS...]
-import { execFileSync } from "node:child_process";
+// Needs an engine on this machine. Usage: run.ts [SECTION...]
 import setUp from "../testing/global-setup.ts";
-import { EVERY_HINT, GSKIT, HINTS, REFERENCE } from "../testing/gskit.ts";
+import { EVERY_HINT, GSKIT, HINTS, QUICK, REFERENCE } from "../testing/gskit.ts";
 import { REFERENCE_IMAGE } from "../testing/images.ts";
+import { type Command, compare } from "./compare.ts";
+import { timeInterfaces } from "./interfaces.ts";
+import { comparePeer } from "./peer.ts";
+import { checkSteadiness } from "./steadiness.ts";
 
-import { median as medianOf } from "./measure.ts";
+const floorWith = (env: string): Command => ["node", "scripts/bench/floor.mjs", REFERENCE_IMAGE, env];
 
-const ROUNDS = 5;
-
-function secondsFor(args: readonly string[]): number {
-  const beganAt = performance.now();
-  execFileSync(process.execPath, args, { stdio: "pipe", encoding: "utf8" });
-  return (performance.now() - beganAt) / 1000;
-}
-
-/** Medians, with the commands taking turns so that a noisy moment hits them alike. */
-function compare(commands: Record<string, readonly string[]>): void {
-  const rounds = Array.from({ length: ROUNDS }, () => Object.values(commands).map(secondsFor));
-  const median = (index: number): number => medianOf(rounds.map((round) => round[index] ?? 0));
-  for (const [index, name] of Object.keys(commands).entries()) {
-    console.log(`  ${name.padEnd(28)} ${median(index).toFixed(2)} s  ${(median(index) / median(0)).toFixed(2)}x`);
-  }
-}
-
-await setUp();
-for (const seconds of process.argv.length > 2 ? process.argv.slice(2).map(Number) : [3, 8]) {
+function againstFloor(seconds: number): void {
   const env = `SHUTDOWN_TIMEOUT_MS=${seconds * 1000}`;
   const test = [GSKIT, "test", "--env", env, "--shutdown-timeout", `${seconds}s`];
   const image = [...test, "--image", REFERENCE_IMAGE];
-  console.log(`Shutdown timeout of ${seconds} s, medians of ${ROUNDS}`);
-  compare({
-    floor: ["scripts/bench/floor.mjs", REFERENCE_IMAGE, env],
+  compare(`A shutdown timeout of ${seconds} s`, {
+    floor: floorWith(env),
     "container, no hints": image,
-    "container, core hints": [...image, ...HINTS],
     "container, every hint": [...image, ...EVERY_HINT],
-    "container, published port": [...image, "--reach", "published"],
-    process: [...test, "--", "node", REFERENCE],
+    ...(seconds === 3 && {
+      "container, published port": [...image, "--reach", "published"],
+      process: [...test, "--", "node", REFERENCE],
+    }),
   });
 }
-console.log("Start-up");
-compare({ "node -e 0": ["-e", "0"], "gskit --help": [GSKIT, "--help"] });
+
+function slowBoot(): void {
+  const env = "NODE_OPTIONS=-r ./slow-boot.cjs";
+  compare("5 s of CPU to boot", {
+    floor: floorWith(env),
+    gskit: [GSKIT, "test", "--image", REFERENCE_IMAGE, "--env", env],
+  });
+}
+
+/** Faults that cost a SIGKILL, and a wrapper, whose fix is tried as well. */
+function faulty(): void {
+  const test = (image: string, fault: string): Command => [
+    GSKIT,
+    "test",
+    "--image",
+    `gskit-test/${image}`,
+    "--env",
+    `FAULT=${fault}`,
+    ...QUICK,
+    ...HINTS,
+  ];
+  const faults = ["no-handler", "no-deadline", "never-exits", "waits-for-every-peer"];
+  const commands = Object.fromEntries(faults.map((fault) => [fault, test("faulty", fault)]));
+  compare(
+    "Faulty targets with 5 s of grace",
+    { ...commands, wrapper: test("shell-form", "") },
+    { rounds: 1, statuses: [1] },
+  );
+}
+
+const sections: Record<string, () => unknown> = {
+  floor: () => [3, 8].map(againstFloor),
+  help: () =>
+    compare("Start-up", { "node -e 0": ["node", "-e", "0"], "gskit --help": [GSKIT, "--help"] }, { rounds: 21 }),
+  "slow-boot": slowBoot,
+  faulty,
+  interfaces: timeInterfaces,
+  peer: comparePeer,
+  steadiness: checkSteadiness,
+};
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(sections);
+const unknown = chosen.find((name) => !(name in sections));
+if (unknown) throw new Error(`There is no section ${unknown}. Choose from ${Object.keys(sections).join(", ")}.`);
+await setUp();
+for (const name of chosen) await sections[name]?.();

@@ -17,6 +17,7 @@ export interface Engine {
   readonly docker: Docker;
   /** Points the docker command, Compose and testcontainers at this same engine. */
   readonly clientEnvironment: NodeJS.ProcessEnv;
+  readonly isPodman: boolean;
   readonly hasCgroups: boolean;
   /** How long its first answer took. */
   readonly latencyMs: number;
@@ -114,6 +115,7 @@ export async function connectEngine(env: NodeJS.ProcessEnv): Promise<Engine> {
       DOCKER_HOST: location.url.includes("://") ? location.url : `tcp://${location.url}`,
       ...(location.certificates && { DOCKER_TLS_VERIFY: "1", DOCKER_CERT_PATH: location.certificates }),
     },
+    isPodman: "BuildahVersion" in info,
     hasCgroups: info.CgroupDriver !== "none" && info.CpuCfsQuota !== false,
     latencyMs,
     cores: info.NCPU,

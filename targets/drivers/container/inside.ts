@@ -2,7 +2,8 @@ import type { Container, ContainerInspectInfo } from "dockerode";
 import type { ProcessInfo } from "../../../suites/model/events.ts";
 import { type Listener, parseListeners } from "../listeners.ts";
 import { listenersBeside, readProc } from "../proc.ts";
-import { descendants } from "../process-table.ts";
+import { descendants, PS_COLUMNS, parseProcessTable } from "../process-table.ts";
+import { ask, type Engine } from "./engine.ts";
 import { execute } from "./exec.ts";
 
 const EXEC_LIMIT_MS = 5000;
@@ -32,6 +33,21 @@ export async function listenersIn(
   if ((await readProc(`${State.Pid}/cgroup`)).includes(Id)) return listenersBeside(State.Pid);
   const tables = await readInside(container, "/proc/net/tcp*");
   return tables === undefined ? undefined : parseListeners(tables);
+}
+
+/** Empty where the engine has no `ps`, or another dialect of it. */
+export async function processesIn(
+  { isPodman }: Engine,
+  container: Container,
+  { State }: ContainerInspectInfo,
+): Promise<ProcessInfo[]> {
+  // Podman has its own columns, and the container's process ids. It does not say which signals are caught, so any may be.
+  const columns = isPodman ? "pid,ppid,state,rss,args" : `-e -o ${PS_COLUMNS}`;
+  const table = await ask("list processes", container.top({ ps_args: columns }), 400, 409, 500);
+  const lines = ((table?.Processes ?? []) as string[][]).map((row) =>
+    (isPodman ? row.toSpliced(4, 0, "f".repeat(16)) : row).join(" "),
+  );
+  return parseProcessTable(lines, isPodman ? 1 : State.Pid);
 }
 
 /**

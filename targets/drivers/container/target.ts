@@ -7,13 +7,12 @@ import { LEAST_GRACE_MS } from "../../../suites/model/profiles.ts";
 import type { Output, RunContext } from "../../../suites/model/surroundings.ts";
 import type { Address, Target } from "../../../suites/model/target.ts";
 import { within } from "../../../suites/model/waiting.ts";
-import { PS_COLUMNS, parseProcessTable } from "../process-table.ts";
 import { linuxSignalNumber } from "../signals.ts";
 import { type Action, perform, performAll, type Subject } from "./action.ts";
 import type { Blueprint } from "./blueprint.ts";
 import { ask, type Engine, engineMessage } from "./engine.ts";
 import { runCommand } from "./exec.ts";
-import { listenersIn, runInside, signalInside } from "./inside.ts";
+import { listenersIn, processesIn, runInside, signalInside } from "./inside.ts";
 import { followLogs } from "./logs.ts";
 import { PortSearch, type PortView } from "./port-search.ts";
 import { addressOf, type Reach } from "./reach.ts";
@@ -21,6 +20,8 @@ import { removeContainer } from "./sweep.ts";
 
 const NOT_RUNNING = 409;
 const KILLED = 137;
+/** Podman polls for an exit, and first removes the container's network. */
+const PODMAN_EXIT_LAG_MS = 1500;
 const PULSE_MS = 300;
 const ENGINE_STALL_MS = 800;
 const HEALTH_LIMIT_MS = 30_000;
@@ -122,7 +123,7 @@ export class ContainerTarget implements Target {
     if (launch.preStop.length > 0) this.preStop = () => this.#runPreStop();
     this.exited = container.wait().then(
       ({ StatusCode: status }) => {
-        record({ type: "exit", status });
+        record({ type: "exit", status, ...(launch.engine.isPodman && { lagMs: PODMAN_EXIT_LAG_MS }) });
         this.#mayBeOutOfMemory = status === KILLED;
       },
       (error) => Promise.reject(new RunError(`The engine was lost while a container ran: ${engineMessage(error)}`)),
@@ -189,8 +190,11 @@ export class ContainerTarget implements Target {
     this.#isPulsing = true;
 
     const toAll = this.#launch.signalsAll && name !== "SIGKILL";
-    if (!(toAll && (await this.#signalAll(name))))
-      await ask(`send ${name}`, this.#container.kill({ signal: name }), NOT_RUNNING);
+    if (toAll && (await this.#signalAll(name))) return;
+    await ask(`send ${name}`, this.#container.kill({ signal: name }), NOT_RUNNING).catch(async (error) => {
+      // Podman has no status of its own for a container that has just exited.
+      if (!(await within(PODMAN_EXIT_LAG_MS, Promise.allSettled([this.exited])))) throw error;
+    });
   }
 
   async setFrozen(isFrozen: boolean): Promise<void> {
@@ -222,16 +226,7 @@ export class ContainerTarget implements Target {
   }
 
   async processes(): Promise<readonly ProcessInfo[]> {
-    // Some engines have no `ps`, or another dialect of it.
-    const table = await ask(
-      "list processes",
-      this.#container.top({ ps_args: `-e -o ${PS_COLUMNS}` }),
-      400,
-      NOT_RUNNING,
-      500,
-    );
-    const lines = ((table?.Processes ?? []) as string[][]).map((columns) => columns.join(" "));
-    this.#tree = parseProcessTable(lines, this.#state.State.Pid);
+    this.#tree = await processesIn(this.#launch.engine, this.#container, this.#state);
     return this.#tree;
   }
 

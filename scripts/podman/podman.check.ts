@@ -1,0 +1,23 @@
+// Run by scripts/podman/run, beside a Podman service.
+import { test } from "vitest";
+import { failing } from "../testing/expected.ts";
+import { HINTS, QUICK, testWith } from "../testing/gskit.ts";
+
+const CASES: [image: string, fault: string, statuses: object, cause?: string][] = [
+  ["reference", "", {}],
+  ["script-forwards", "", {}],
+  ["script-forwards", "no-drain", failing("http/in-flight"), "no-drain"],
+  ["shell-form", "", failing("signal/forwarded"), "shell-swallows"],
+  ["script-leaves-first", "", failing("signal/forwarded"), "shell-leaves"],
+  ["faulty", "no-handler", failing("signal/forwarded"), "no-handler"],
+  ["faulty", "no-drain", failing("http/in-flight"), "no-drain"],
+  ["faulty", "stalls-connections", { "http/new-connections": "fail" }, "stalled"],
+  ["faulty", "no-close-frame", { "websocket/close-frame": "fail" }, "dropped"],
+  ["faulty", "ignores-second-signal", { "signal/second": "fail" }, "swallowed"],
+  ["faulty", "no-deadline", { "exit/deadline": "fail" }, "no-deadline"],
+];
+
+test.concurrent.for(CASES)("%s %s gets the verdict that it gets on Docker", async ([image, fault, statuses, cause], { expect }) => {
+  const { others, result, stderr } = await testWith(["--image", `gskit-test/${image}`, "--env", `FAULT=${fault}`, ...QUICK, ...HINTS]);
+  expect([others, result.rules.find(({ advice }) => advice)?.advice?.id], stderr).toEqual([statuses, cause]);
+});
