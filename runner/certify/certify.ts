@@ -134,7 +134,7 @@ export async function certify(adapter: Adapter, circumstances: Circumstances, wa
       result = worstOf(result, await checkHere(result ? await pinned() : prepared, watchers));
     if (result?.verdict === "pass") {
       campaign = await chaosOne(
-        await pinned({ runs: CONTRACT.chaos.runs, require: [] }),
+        await pinned({ ...CONTRACT.chaos.options, require: [] }),
         { seed: CONTRACT.chaos.seed, replay: undefined, onlyFinds: true },
         watchers,
       );

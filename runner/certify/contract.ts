@@ -5,7 +5,7 @@ import type { Options } from "../api/options.ts";
 export const CONTRACT = {
   version: 1,
   repetitions: 3,
-  chaos: { seed: 1, runs: 12 },
+  chaos: { seed: 1, options: { runs: 12, connections: 32, rate: 300 } },
   options: {
     port: 8080,
     env: { PORT: 8080, SHUTDOWN_TIMEOUT_MS: 3000 },
@@ -13,8 +13,6 @@ export const CONTRACT = {
     grace: "6s",
     shutdownTimeout: "3s",
     secondSignal: "kills",
-    connections: 32,
-    rate: 300,
   },
   coreRules: [
     "signal/forwarded",

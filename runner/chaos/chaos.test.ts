@@ -124,6 +124,7 @@ test.concurrent("Ctrl-C gives the report so far", async ({ expect }) => {
 
 test.concurrent.for([
   [replayOf({ clients: [slow(1e6)] }), "/plan/clients/0/count must be <= 10000"],
+  [JSON.stringify({ ...JSON.parse(replayOf({})), hints: ["slow"] }), "--replay needs --slow"],
   ['{"replayVersion": 2}', "newer gskit"],
   [replayOf({ faults: [{ kind: "starved-cpu", amount: 5 }] }), "its CPU cannot be limited"],
 ])("replay file %# is refused", async ([text, words], context) => {

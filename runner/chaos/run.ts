@@ -25,6 +25,7 @@ import { type Shrunk, shrink } from "./shrink.ts";
 import { Trials } from "./trial.ts";
 import { campaignVerdict } from "./verdicts.ts";
 
+const ROUTE_HINTS = ["slow", "load", "ws", "sse"] as const;
 const USUAL_RUNS = { campaign: 50, replay: 10 };
 
 export interface Orders {
@@ -58,6 +59,12 @@ async function openTrials(prepared: Prepared, scheduling: SchedulerOptions): Pro
 
 function plansFor({ options }: Prepared, { seed, replay }: Orders, trials: Trials): Iterator<Plan> {
   if (replay) {
+    const missing = ROUTE_HINTS.find((name) => replay.hints?.includes(name) && !options[name]);
+    if (missing)
+      throw new UsageError(
+        `--replay needs --${missing}, as the run that saved it had. Without it the plan would send other requests.`,
+      );
+
     const unused = unusable(trials.means);
     const { kind } = [...replay.plan.clients, ...replay.plan.faults].find((part) => unused[part.kind]) ?? {};
     if (kind)
@@ -110,7 +117,14 @@ function findingOf(
     return {
       ...finding,
       file: saveReplay(
-        { replayVersion: 1, seed, rule, summary: verdicts.get(rule)?.summary ?? "", plan },
+        {
+          replayVersion: 1,
+          seed,
+          rule,
+          summary: verdicts.get(rule)?.summary ?? "",
+          hints: ROUTE_HINTS.filter((name) => options[name]),
+          plan,
+        },
         options.save,
       ),
     };

@@ -19,7 +19,7 @@ function textOf(file: string): string {
   return standardInput;
 }
 
-/** A manifest is not checked against its schema, so a wrong shape shows as a type error in reading it. */
+/** Only part of a manifest is checked, so another wrong shape shows as a type error in reading it. */
 export function reading<T>(file: string | undefined, work: () => T): T {
   try {
     return work();

@@ -46,6 +46,8 @@ export interface Replay {
   readonly seed: number;
   readonly rule: string;
   readonly summary: string;
+  /** The flags, without their values, of the routes that its clients used. */
+  readonly hints?: readonly string[];
   readonly plan: Plan;
 }
 

@@ -1,6 +1,7 @@
 import { firstEvent } from "../model/events.ts";
-import { allStops, type Evidence } from "../model/rule.ts";
+import { allStops, type Evidence, stopIn } from "../model/rule.ts";
 import { lastServedAt } from "../traffic/probes.ts";
+import { stuck } from "../traffic/scenarios.ts";
 
 /** Beyond the lag, since routing is not always as quick; and beyond the stop, for the kubelet's own delays. */
 const SPARE_S = { sleep: 1, grace: 2 };
@@ -18,9 +19,13 @@ function neededMs(evidence: Evidence): number {
 
 /** A patch that keeps the server serving for `lagMs`, and still leaves it the time that it was seen to need. */
 export function patchFor(evidence: Evidence, lagMs: number): string {
-  const { pod, graceMs } = evidence.settings;
+  const { pod, graceMs, shutdownTimeoutMs } = evidence.settings;
   const sleep = Math.ceil(lagMs / 1000) + SPARE_S.sleep;
-  const grace = Math.max(Math.ceil(graceMs / 1000), sleep + Math.ceil(neededMs(evidence) / 1000) + SPARE_S.grace);
+  const neededS = Math.ceil(neededMs(evidence) / 1000) + SPARE_S.grace;
+  // With its own deadline neither seen nor told, it keeps all the time that it had.
+  const knowsDeadline = shutdownTimeoutMs !== undefined || stopIn(evidence, stuck)?.exit !== undefined;
+  const graceS = Math.ceil(graceMs / 1000);
+  const grace = Math.max(graceS + (knowsDeadline ? 0 : sleep), sleep + neededS);
   const spec = [
     `terminationGracePeriodSeconds: ${grace}`,
     "containers:",

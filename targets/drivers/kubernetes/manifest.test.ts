@@ -148,3 +148,17 @@ describe.skipIf(lacks("engine")).concurrent("the prediction", () => {
     context.expect([code, stderr]).toEqual([2, context.expect.stringContaining("not shaped as Kubernetes wants")]);
   });
 });
+
+test.for([
+  [
+    { lifecycle: { preStop: { sleep: { seconds: "3s" } } } },
+    {},
+    "lifecycle.preStop.sleep.seconds must be a whole number",
+  ],
+  [{ lifecycle: { preStop: { sleep: 3 } } }, {}, "preStop.sleep must be a map"],
+  [{ lifecycle: { prestop: {} } }, {}, "lifecycle has no prestop, only preStop"],
+  [{ env: [null] }, {}, "containers[0].env[0] must be a map"],
+  [{}, { terminationGracePeriodSeconds: "30s" }, "terminationGracePeriodSeconds must be a whole number"],
+])("what Kubernetes would refuse is refused (%#)", ([container, pod, words]) => {
+  expect(() => readWorkload(manifestOf(container, pod), "m.yaml", {})).toThrow(words);
+});

@@ -4,6 +4,8 @@ import { UsageError } from "../../../suites/model/errors.ts";
 import { refuseDeepYaml } from "../../../suites/model/nesting.ts";
 import { listOf } from "../../../suites/model/words.ts";
 
+import { requirePodShape } from "./shape.ts";
+
 const WORKLOADS = ["Deployment", "StatefulSet", "DaemonSet", "Pod"];
 
 interface Resource {
@@ -108,10 +110,12 @@ export function readWorkload(
 ): Workload {
   const resources = parse(text, file);
   const chosen = chooseWorkload(resources, wanted.workload, file);
-  const { kind = "", metadata: { name = "", namespace = "default" } = {} } = chosen;
+  const { kind = "" } = chosen;
+  const [name, namespace] = [chosen.metadata?.name ?? "", chosen.metadata?.namespace ?? "default"];
   const { metadata, spec } = (kind === "Pod" ? (chosen as V1PodTemplateSpec) : chosen.spec?.template) ?? {};
   if (!Array.isArray(spec?.containers) || spec.containers.length === 0)
     throw new UsageError(`${file}: the ${kind} ${name} has no containers.`);
+  requirePodShape(spec, `${file}: the ${kind} ${name}`);
   const claims = (chosen.spec?.volumeClaimTemplates ?? []).map((claim) => ({
     name: claim.metadata?.name ?? "",
     persistentVolumeClaim: { claimName: "" },
