@@ -22,10 +22,11 @@ export const CONTRACT = {
     "exit/deadline",
     "exit/prompt",
     "exit/status",
+    "http/slow-client",
   ],
   claims: {
     http: {
-      rules: ["http/upload", "http/download", "http/keep-alive", "http/slow-client"],
+      rules: ["http/upload", "http/download", "http/keep-alive"],
       hints: { slow: "/slow", hang: "/hang", upload: "/upload", download: "/download" },
     },
     websocket: { rules: ["websocket/close-frame"], hints: { ws: "/ws" } },

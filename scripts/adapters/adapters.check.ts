@@ -9,7 +9,8 @@ import { folderWith } from "../testing/folder.ts";
 import { testWith } from "../testing/gskit.ts";
 
 const ROOT = "targets/adapters";
-const matrix = readFileSync("docs/matrix.md", "utf8");
+// Without the zero-width spaces that keep names from turning into links.
+const matrix = readFileSync("docs/matrix.md", "utf8").replaceAll("\u200b", "");
 const hardened = readdirSync(ROOT, { recursive: true, encoding: "utf8" })
   .filter((file) => file.endsWith("adapter.yaml"))
   .flatMap((file) => readAdapters(join(ROOT, file)))
