@@ -29,7 +29,8 @@ test.concurrent.for(hardened)("$framework does as well as the matrix says", asyn
   };
   const { result, stderr } = await testWith([], {}, folderWith(context, { "gskit.json": JSON.stringify(config) }));
   const unlisted = result.rules.filter(
-    ({ id, status }) => status !== "pass" && status !== "skip" && !matrix.includes(`| ${name} | ${SIGNS[status]} ${id} |`),
+    ({ id, status }) =>
+      status !== "pass" && status !== "skip" && !matrix.includes(`| ${name} | ${SIGNS[status]} ${id} |`),
   );
   context.expect([result.error, unlisted], stderr).toEqual([undefined, []]);
 });

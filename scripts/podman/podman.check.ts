@@ -17,7 +17,17 @@ const CASES: [image: string, fault: string, statuses: object, cause?: string][] 
   ["faulty", "no-deadline", { "exit/deadline": "fail" }, "no-deadline"],
 ];
 
-test.concurrent.for(CASES)("%s %s gets the verdict that it gets on Docker", async ([image, fault, statuses, cause], { expect }) => {
-  const { others, result, stderr } = await testWith(["--image", `gskit-test/${image}`, "--env", `FAULT=${fault}`, ...QUICK, ...HINTS]);
-  expect([others, result.rules.find(({ advice }) => advice)?.advice?.id], stderr).toEqual([statuses, cause]);
-});
+test.concurrent.for(CASES)(
+  "%s %s gets the verdict that it gets on Docker",
+  async ([image, fault, statuses, cause], { expect }) => {
+    const { others, result, stderr } = await testWith([
+      "--image",
+      `gskit-test/${image}`,
+      "--env",
+      `FAULT=${fault}`,
+      ...QUICK,
+      ...HINTS,
+    ]);
+    expect([others, result.rules.find(({ advice }) => advice)?.advice?.id], stderr).toEqual([statuses, cause]);
+  },
+);
