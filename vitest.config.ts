@@ -18,11 +18,12 @@ export default defineConfig({
     },
   ],
   test: {
+    include: ["{runner,suites,targets,reports}/**/*.test.ts"],
     globalSetup: "scripts/testing/global-setup.ts",
     testTimeout: 90_000,
-    // Each end-to-end test starts several servers, so files take turns and only a few tests overlap.
-    fileParallelism: false,
-    maxConcurrency: 3,
+    // Each end-to-end test starts several servers, so only four overlap.
+    maxWorkers: 2,
+    maxConcurrency: 2,
     isolate: false,
   },
 });

@@ -44,7 +44,7 @@ function wanted(outputs: Outputs): [Format, string][] {
 export function checkOutputs(outputs: Outputs, inputs: readonly string[] = []): void {
   const empty = formatNames.find((format) => outputs[format]?.trim() === "");
   if (empty) throw new UsageError(`--${empty} needs a value.`);
-  const taken = new Map(inputs.map((file) => [resolve(file), "is read from"]));
+  const taken = new Map(inputs.filter(Boolean).map((file) => [resolve(file), "is read from"]));
   for (const [format, file] of wanted(outputs)) {
     const place = file === STANDARD_OUTPUT ? "standard output" : resolve(file);
     const clash = place !== "/dev/null" && taken.get(place);

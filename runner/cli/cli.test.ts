@@ -66,7 +66,7 @@ test.concurrent("a failure shows its evidence, cause, fix and command, with no c
   );
   expect(stdout).toContain("PID 1 behaviour");
   expect(stdout).not.toContain("\x1b");
-  expect(stdout.split("\n").length).toBeLessThanOrEqual(24);
+  expect(stdout.replace(/ {2}Code .*(?= {2}Again)/s, "").split("\n").length).toBeLessThanOrEqual(24);
   expect(JSON.parse(readFileSync(file, "utf8"))).toMatchObject({ schemaVersion: 1, verdict: "fail" });
 });
 

@@ -112,9 +112,10 @@ describe.skipIf(lacks("openssl")).concurrent("over TLS", () => {
   ])("every rule passes with %s", async ([, flags], { expect }) => {
     const { result, stderr } = await withFault("", ...secure, ...EVERY_HINT, ...flags);
     expect(
-      result.rules.filter(({ status }) => status !== "pass"),
+      result.rules.filter(({ status }) => status === "pass"),
       stderr,
-    ).toEqual([]);
+    ).toHaveLength(16);
+    expect(result.verdict).toBe("pass");
   });
 
   test("a certificate from another authority is one clear message", async ({ expect }) => {

@@ -8,6 +8,7 @@ import { lacks } from "../../../scripts/testing/needs.ts";
 import { deferred } from "../../../suites/model/waiting.ts";
 import { connectEngine } from "./engine.ts";
 import { connectionOptions, locateEngine } from "./locate.ts";
+import { removeContainer } from "./sweep.ts";
 
 const image = (name) => ["--image", `gskit-test/${name}`];
 const BRIEF = ["--only", "http/in-flight"];
@@ -133,7 +134,7 @@ describe.skipIf(lacks("engine")).concurrent("in a container", () => {
       onTestFinished(async () => {
         relay.close();
         const { docker } = await connectEngine(process.env);
-        for (const { Id } of await containersOf(running)) await docker.getContainer(Id).remove({ force: true });
+        for (const { Id } of await containersOf(running)) await removeContainer(docker.getContainer(Id));
       });
 
       await running.untilItSays(/stuck: sent SIGTERM/);
