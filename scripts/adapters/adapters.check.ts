@@ -1,6 +1,6 @@
 // Run by `scripts/adapters/run --check`, which readies the base images.
 import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { test } from "vitest";
 import { SIGNS } from "../../reports/matrix.ts";
 import { readAdapters } from "../../runner/certify/adapter.ts";
@@ -8,9 +8,9 @@ import { CONTRACT, optionsFor } from "../../runner/certify/contract.ts";
 import { folderWith } from "../testing/folder.ts";
 import { testWith } from "../testing/gskit.ts";
 
-const ROOT = "targets/adapters";
-// Without the zero-width spaces that keep names from turning into links.
-const matrix = readFileSync("docs/matrix.md", "utf8").replaceAll("\u200b", "");
+const ROOT = resolve("targets/adapters");
+// Without its padding, and the zero-width spaces that keep names from turning into links.
+const matrix = readFileSync("docs/matrix.md", "utf8").replaceAll("\u200b", "").replace(/ +/g, " ");
 const hardened = readdirSync(ROOT, { recursive: true, encoding: "utf8" })
   .filter((file) => file.endsWith("adapter.yaml"))
   .flatMap((file) => readAdapters(join(ROOT, file)))
