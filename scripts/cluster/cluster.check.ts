@@ -14,7 +14,7 @@ const ON_CLUSTER = [...MANIFEST, "--cluster", "lab", "--runner-image", RUNNER_IM
 const FIXED_BY_ITS_PATCH = "no preStop";
 /** `npm test` predicts every pair. */
 const pairs = Object.entries(PAIRS).filter(([name]) =>
-  process.env.GSKIT_EVERY_PAIR ? true : name.includes("overruns"),
+  process.env.GSKIT_EVERY_PAIR ? true : name.includes("shell"),
 );
 
 const kubectl = (...args: string[]): string => execFileSync("kubectl", args, { encoding: "utf8" });
