@@ -13,9 +13,7 @@ const MANIFEST = ["--manifest", "deploy.yaml"];
 const ON_CLUSTER = [...MANIFEST, "--cluster", "lab", "--runner-image", RUNNER_IMAGE];
 const FIXED_BY_ITS_PATCH = "no preStop";
 /** `npm test` predicts every pair. */
-const pairs = Object.entries(PAIRS).filter(([name]) =>
-  process.env.GSKIT_EVERY_PAIR ? true : name.includes("shell"),
-);
+const pairs = Object.entries(PAIRS).filter(([name]) => (process.env.GSKIT_EVERY_PAIR ? true : name.includes("shell")));
 
 const kubectl = (...args: string[]): string => execFileSync("kubectl", args, { encoding: "utf8" });
 const failed = ({ rules }: Result): string[] => rules.flatMap(({ id, status }) => (status === "fail" ? [id] : []));

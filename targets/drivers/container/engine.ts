@@ -21,6 +21,8 @@ export interface Engine {
   readonly hasCgroups: boolean;
   /** How long its first answer took. */
   readonly latencyMs: number;
+  /** What its clock read when `performance.now()` was zero. */
+  readonly clockOriginMs: number;
   readonly cores: number;
   readonly memoryBytes: number;
   /** Where published ports are found, unless that is this machine's loopback. */
@@ -118,6 +120,8 @@ export async function connectEngine(env: NodeJS.ProcessEnv): Promise<Engine> {
     isPodman: "BuildahVersion" in info,
     hasCgroups: info.CgroupDriver !== "none" && info.CpuCfsQuota !== false,
     latencyMs,
+    clockOriginMs: Date.parse(info.SystemTime) - (askedAt + latencyMs) || 0,
+
     cores: info.NCPU,
     memoryBytes: info.MemTotal,
     remoteHost: isLocal ? undefined : options.host,

@@ -12,6 +12,7 @@ import { type Action, perform, performAll, type Subject } from "./action.ts";
 import type { Blueprint } from "./blueprint.ts";
 import { ask, type Engine, engineMessage } from "./engine.ts";
 import { runCommand } from "./exec.ts";
+import { type StartWindow, usualReportAt } from "./exit-time.ts";
 import { listenersIn, processesIn, runInside, signalInside } from "./inside.ts";
 import { followLogs } from "./logs.ts";
 import { PortSearch, type PortView } from "./port-search.ts";
@@ -19,7 +20,7 @@ import { addressOf, type Reach } from "./reach.ts";
 import { removeContainer } from "./sweep.ts";
 
 const NOT_RUNNING = 409;
-const KILLED = 137;
+
 /** Podman polls for an exit, and first removes the container's network. */
 const PODMAN_EXIT_LAG_MS = 1500;
 const PULSE_MS = 300;
@@ -76,8 +77,9 @@ export class ContainerTarget implements Target {
   readonly #search: PortSearch;
   readonly #logsEnded: Promise<void>;
   readonly #record: Recorder;
+
   #isPulsing = false;
-  #mayBeOutOfMemory = false;
+
   #tree: readonly ProcessInfo[] = [];
 
   static async start(launch: Launch, record: Recorder): Promise<ContainerTarget> {
@@ -88,9 +90,12 @@ export class ContainerTarget implements Target {
       await create(launch, name);
       await putFiles(container, launch.files);
       const logs = await followLogs(container, record);
+      const from = performance.now();
       await ask("start the container", container.start());
+      const start = { from, to: performance.now() };
+
       const state = (await ask("inspect a container", container.inspect())) as ContainerInspectInfo;
-      const target = new ContainerTarget(container, launch, state, logs.ended, record);
+      const target = new ContainerTarget(container, launch, state, start, logs.ended, record);
       const problem = await performAll(launch.postStart, target.#subject, launch.context.patienceMs);
       if (problem) throw new RunError(`The hook that follows its start failed: ${problem}.`);
       return target;
@@ -105,7 +110,9 @@ export class ContainerTarget implements Target {
     container: Container,
     launch: Launch,
     state: ContainerInspectInfo,
+    start: StartWindow,
     logsEnded: Promise<void>,
+
     record: Recorder,
   ) {
     this.#container = container;
@@ -122,11 +129,23 @@ export class ContainerTarget implements Target {
     });
     if (launch.preStop.length > 0) this.preStop = () => this.#runPreStop();
     this.exited = container.wait().then(
-      ({ StatusCode: status }) => {
-        record({ type: "exit", status, ...(launch.engine.isPodman && { lagMs: PODMAN_EXIT_LAG_MS }) });
-        this.#mayBeOutOfMemory = status === KILLED;
-      },
+      ({ StatusCode: status }) => this.#recordExit(status, start),
       (error) => Promise.reject(new RunError(`The engine was lost while a container ran: ${engineMessage(error)}`)),
+    );
+  }
+
+  async #recordExit(status: number, start: StartWindow): Promise<void> {
+    const { engine, context } = this.#launch;
+    const reportedAt = performance.now();
+    const state = await ask("inspect a container", this.#container.inspect()).then(
+      (each) => each?.State,
+      () => undefined,
+    );
+    if (state?.OOMKilled) context.note("It ran out of memory, and the kernel killed it.");
+    const latestAt = state ? usualReportAt(state, start, engine.clockOriginMs) : Infinity;
+    this.#record(
+      { type: "exit", status, ...(engine.isPodman && { lagMs: PODMAN_EXIT_LAG_MS }) },
+      Math.min(reportedAt, latestAt),
     );
   }
 
@@ -234,16 +253,7 @@ export class ContainerTarget implements Target {
     return signalInside(this.#container, this.#tree, processes, linuxSignalNumber(name) ?? 0);
   }
 
-  #wasOutOfMemory(): Promise<boolean | undefined> {
-    return ask("inspect a container", this.#container.inspect()).then(
-      (state) => state?.State.OOMKilled,
-      () => false,
-    );
-  }
-
   async dispose(): Promise<void> {
-    if (this.#mayBeOutOfMemory && (await this.#wasOutOfMemory()))
-      this.#launch.context.note("It ran out of memory, and the kernel killed it.");
     await removeContainer(this.#container);
 
     await within(LAST_LOGS_MS, this.#logsEnded);
