@@ -1,9 +1,11 @@
-import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { faults } from "../../targets/reference/faults/faults.ts";
 import { GSKIT } from "../testing/gskit.ts";
 import { type Command, compare } from "./compare.ts";
 
+import { measure } from "./measure.ts";
+
+const AT_ONCE = 6;
 const PEER = "/var/cache/gskit-peer/bin/rolloutkit";
 const SHARED_RULES = "signal/forwarded,http/in-flight,http/new-connections,exit/deadline,exit/status";
 
@@ -11,28 +13,41 @@ const peerWith = (fault: string, ...flags: string[]): Command => [
   ...[PEER, "test", "gskit-test/faulty", "--port", "3000", "--ready-url", "/", "--inflight-path", "/slow"],
   ...["--grace", "5s", "--env", `FAULT=${fault}`, ...flags],
 ];
-const gskitWith = (fault: string, rules: string): Command => [
-  ...[GSKIT, "test", "--image", "gskit-test/faulty", "--slow", "/slow"],
-  ...["--grace", "5s", "--env", `FAULT=${fault}`, "--only", rules],
+const GSKIT_RUN = [
+  GSKIT,
+  "test",
+  "--image",
+  "gskit-test/faulty",
+  "--slow",
+  "/slow",
+  "--grace",
+  "5s",
+  "--only",
+  SHARED_RULES,
 ];
 
-function complaintsOf(fault: string): string[] {
-  const [, ...args] = peerWith(fault, "--format", "junit");
-  const { stdout } = spawnSync(PEER, args, { encoding: "utf8" });
-  return [...stdout.matchAll(/<testcase [^>]*?\bname="([^"]+)"[^>]*>\s*<(failure|error)/g)].map(
-    ([, name = ""]) => name,
-  );
+async function complaintsOf(fault: string): Promise<string> {
+  const { stdout } = await measure(peerWith(fault, "--format", "junit"));
+  const failed = [...stdout.matchAll(/<testcase [^>]*?\bname="([^"]+)"[^>]*>\s*<(?:failure|error)/g)];
+  return stdout.includes("<testsuite") ? failed.map(([, name]) => name).join(", ") : "(it gave no report)";
 }
 
-/** rolloutkit, on the rules that both have. */
+function hasPeer(): boolean {
+  if (!existsSync(PEER)) console.log("To compare with rolloutkit, first run scripts/bench/install-peer.");
+  return existsSync(PEER);
+}
+
+/** On the rules that both have. */
 export function comparePeer(): void {
-  if (!existsSync(PEER)) return void console.log("To compare with rolloutkit, first run scripts/bench/install-peer.");
-  compare("Beside rolloutkit", {
-    "gskit, with a stuck request": gskitWith("", SHARED_RULES),
-    "gskit, with none": gskitWith("", SHARED_RULES.replace(",exit/deadline", "")),
-    rolloutkit: peerWith(""),
-  });
-  if (!process.env.EVERY_FAULT) return;
-  for (const fault of ["", ...Object.keys(faults)])
-    console.log(`  ${fault.padEnd(28)} ${complaintsOf(fault).join(", ")}`);
+  if (hasPeer()) compare("Beside rolloutkit", { gskit: GSKIT_RUN, rolloutkit: peerWith("") });
+}
+
+/** What rolloutkit fails, for the correct server and for each reference fault. */
+export async function listPeerFindings(): Promise<void> {
+  const left = hasPeer() ? ["", ...Object.keys(faults)] : [];
+  const work = async (): Promise<void> => {
+    for (let fault = left.shift(); fault !== undefined; fault = left.shift())
+      console.log(`  ${(fault || "no fault").padEnd(28)} ${await complaintsOf(fault)}`);
+  };
+  await Promise.all(Array.from({ length: AT_ONCE }, work));
 }

@@ -4,7 +4,7 @@ import { EVERY_HINT, GSKIT, HINTS, QUICK, REFERENCE } from "../testing/gskit.ts"
 import { REFERENCE_IMAGE } from "../testing/images.ts";
 import { type Command, compare } from "./compare.ts";
 import { timeInterfaces } from "./interfaces.ts";
-import { comparePeer } from "./peer.ts";
+import { comparePeer, listPeerFindings } from "./peer.ts";
 import { checkSteadiness } from "./steadiness.ts";
 
 const floorWith = (env: string): Command => ["node", "scripts/bench/floor.mjs", REFERENCE_IMAGE, env];
@@ -61,6 +61,8 @@ const sections: Record<string, () => unknown> = {
   faulty,
   interfaces: timeInterfaces,
   peer: comparePeer,
+  "peer-faults": listPeerFindings,
+
   steadiness: checkSteadiness,
 };
 
