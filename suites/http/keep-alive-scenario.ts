@@ -26,13 +26,11 @@ async function openBusy(stage: Stage, label: string): Promise<Busy | undefined> 
     connection = openConnection(stage, connectionInfo(KEPT_ALIVE, label));
     return sendHttp1(stage, request, connection);
   };
-  const purpose = BUSY_WITH;
-
   // An answer that closes the connection anyway, as to a body that it cannot parse, would show nothing.
   const held =
-    (await holdBody(stage, purpose, via, ({ headers }) => !/close/i.test(headers.connection ?? ""))) ??
-    (await holdRoute(stage, purpose, "slow", via)) ??
-    (await holdWeakly(stage, purpose, via));
+    (await holdBody(stage, BUSY_WITH, via, ({ headers }) => !/close/i.test(headers.connection ?? ""))) ??
+    (await holdRoute(stage, BUSY_WITH, "slow", via)) ??
+    (await holdWeakly(stage, BUSY_WITH, via));
   if (!held) connection?.call.close("abandoned");
   return held && connection && { connection, held };
 }

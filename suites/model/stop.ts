@@ -5,7 +5,7 @@ import { formatDuration } from "./words.ts";
 /** An engine reports an exit some time after the sockets close: about 120 ms, and more under load. */
 const EXIT_REPORT_LAG_MS = 600;
 const IN_TRANSIT_MS = 100;
-const SIGKILL_STATUS = 137;
+export const SIGKILL_STATUS = 137;
 
 /** How one start of the target was stopped, and how it ended. */
 export interface Stop {

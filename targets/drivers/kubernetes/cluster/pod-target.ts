@@ -2,6 +2,7 @@ import type { V1Pod } from "@kubernetes/client-node";
 import { RunError } from "../../../../suites/model/errors.ts";
 import type { Recorder } from "../../../../suites/model/events.ts";
 import { LEAST_GRACE_MS } from "../../../../suites/model/profiles.ts";
+import { SIGKILL_STATUS } from "../../../../suites/model/stop.ts";
 import type { Output, RunContext } from "../../../../suites/model/surroundings.ts";
 import type { Address, Target } from "../../../../suites/model/target.ts";
 import { deferred, within } from "../../../../suites/model/waiting.ts";
@@ -13,7 +14,6 @@ import { PodWatch, START_LABEL, statusOf } from "./pod-watch.ts";
 
 /** The kubelet notices an exit when it next lists its containers, once a second, and then tells the API server. */
 const EXIT_REPORT_LAG_MS = 2000;
-const KILLED = 137;
 export const STOP_SLACK_MS = 60_000;
 
 export interface PodLaunch {
@@ -111,12 +111,13 @@ export class PodTarget extends ClusterTarget implements Target {
   #notice(pod: V1Pod, isGone: boolean): void {
     const { workload } = this.#launch;
     this.#changedAt = performance.now();
-    const { exitCode: status = KILLED, reason } = statusOf(pod, workload.containerName)?.state?.terminated ?? {};
+    const { exitCode: status = SIGKILL_STATUS, reason } =
+      statusOf(pod, workload.containerName)?.state?.terminated ?? {};
     if (this.#hasExited || (reason === undefined && !isGone)) return;
     this.#hasExited = true;
     // The earliest that the kubelet can have sent SIGKILL. After a hook that overran, it is two seconds later.
     const killAt = (this.#deletedAt ?? Infinity) + Math.max(LEAST_GRACE_MS, graceMsOf(workload));
-    if (status === KILLED && reason !== "OOMKilled" && performance.now() >= killAt)
+    if (status === SIGKILL_STATUS && reason !== "OOMKilled" && performance.now() >= killAt)
       this.#record({ type: "grace-expired" }, killAt);
     this.#record({ type: "exit", status, lagMs: EXIT_REPORT_LAG_MS });
     this.#exited.resolve();
