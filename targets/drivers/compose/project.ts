@@ -7,7 +7,6 @@ import type { RunContext } from "../../../suites/model/surroundings.ts";
 import { whenAborted, within } from "../../../suites/model/waiting.ts";
 import { formatDuration, listOf } from "../../../suites/model/words.ts";
 import type { Attachment, Blueprint } from "../container/blueprint.ts";
-import { ask } from "../container/engine.ts";
 import { CUT_OFF, requireIsolable } from "../container/isolation.ts";
 import { besideHome, type Reach } from "../container/reach.ts";
 import type { Resources } from "../container/resources.ts";
@@ -99,13 +98,13 @@ class Copy {
     if (status !== 0) {
       // With no BuildKit, a failed build leaves the container of its last step.
       for (const [, id = ""] of `${stdout}${stderr}`.matchAll(/^ ---> Running in ([0-9a-f]{12})$/gm))
-        await removeContainer(engine.docker.getContainer(id));
+        await removeContainer(engine, engine.docker.getContainer(id));
       throw new RunError("Compose could not create the services:", lastLines(`${stdout}\n${stderr}`));
     }
     const filters = { label: [`com.docker.compose.project=${name}`] };
-    const created = (await ask("list containers", engine.docker.listContainers({ all: true, filters }))) ?? [];
+    const created = (await engine.ask("list containers", engine.docker.listContainers({ all: true, filters }))) ?? [];
     const states = await Promise.all(
-      created.map(({ Id }) => ask("inspect a container", engine.docker.getContainer(Id).inspect())),
+      created.map(({ Id }) => engine.ask("inspect a container", engine.docker.getContainer(Id).inspect())),
     );
     return new Map(
       states.flatMap((state) => (state ? [[state.Config.Labels["com.docker.compose.service"] ?? "", state]] : [])),
@@ -205,7 +204,7 @@ class Copy {
       });
     const [attachments] = await Promise.all([this.#attachments(name, project), this.#up(dependencies)]);
     const template = created.get(name) as ContainerInspectInfo;
-    const image = (await ask(
+    const image = (await resources.engine.ask(
       "inspect an image",
       resources.engine.docker.getImage(template.Image).inspect(),
     )) as ImageInspectInfo;

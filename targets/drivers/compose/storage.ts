@@ -6,7 +6,7 @@ import type { ContainerCreateOptions } from "dockerode";
 import { pack } from "tar-fs";
 import { messageOf, RunError, UsageError } from "../../../suites/model/errors.ts";
 import type { RunContext } from "../../../suites/model/surroundings.ts";
-import { ask, engineMessage } from "../container/engine.ts";
+import { engineMessage } from "../container/calls.ts";
 import type { Resources } from "../container/resources.ts";
 import { removeContainer } from "../container/sweep.ts";
 import { isChannel } from "./external.ts";
@@ -108,7 +108,7 @@ export class Storage {
 
   /** Fills the volumes, each through a container that is never started. */
   async fill(resources: Resources, imageOf: (service: string) => string, context: RunContext): Promise<void> {
-    const { docker } = resources.engine;
+    const { docker, ask } = resources.engine;
     for (const [source, { volume, service, covered }] of this.#seeds) {
       const root = await realpath(source).catch(() => undefined);
       const entries =
@@ -144,7 +144,7 @@ export class Storage {
         context.signal.throwIfAborted();
         throw new RunError(`Could not copy ${source}: ${engineMessage(error)}`);
       });
-      await removeContainer(container);
+      await removeContainer(resources.engine, container);
     }
   }
 }

@@ -1,26 +1,21 @@
 import { createServer } from "node:net";
 import { hostname } from "node:os";
 import Docker from "dockerode";
-import { messageOf, RunError } from "../../../suites/model/errors.ts";
+import { RunError } from "../../../suites/model/errors.ts";
 import { within } from "../../../suites/model/waiting.ts";
 import { readProc } from "../proc.ts";
+import { Calls, engineMessage } from "./calls.ts";
 import { connectionOptions, locateEngine } from "./locate.ts";
 
 const GREETING_LIMIT_MS = 10_000;
-const CALL_LIMIT_MS = 60_000;
-const HUNG_CALL_LIMIT_MS = 2000;
 
-/** Once a call has gone unanswered, the cleanup does not wait as long again for each of its own. */
-let isHung = false;
-
-export interface Engine {
+export interface Engine extends Pick<Calls, "ask" | "watchForStall"> {
   readonly docker: Docker;
   /** Points the docker command, Compose and testcontainers at this same engine. */
   readonly clientEnvironment: NodeJS.ProcessEnv;
   readonly isPodman: boolean;
   readonly hasCgroups: boolean;
-  /** How long its first answer took. */
-  readonly latencyMs: number;
+
   /** What its clock read when `performance.now()` was zero. */
   readonly clockOriginMs: number;
   readonly cores: number;
@@ -33,31 +28,6 @@ export interface Engine {
   readonly home: { readonly id: string; readonly network: string } | undefined;
 }
 
-export function statusOf(error: unknown): number | undefined {
-  return (error as { statusCode?: number }).statusCode;
-}
-
-/** The engine's own words, without the client's wrapping. */
-export function engineMessage(error: unknown): string {
-  return messageOf(error).replace(/^\(HTTP code \d+\) [^-]*- /, "");
-}
-
-/** Awaits a call to the engine. Gives undefined for the HTTP statuses in `tolerated`. */
-export async function ask<T>(action: string, call: Promise<T>, ...tolerated: number[]): Promise<T | undefined> {
-  const settled = call.then(
-    (value) => ({ value }),
-    (error) => {
-      if (tolerated.includes(statusOf(error) ?? 0)) return { value: undefined };
-      throw new RunError(`The engine could not ${action}: ${engineMessage(error)}`);
-    },
-  );
-  const limitMs = isHung ? HUNG_CALL_LIMIT_MS : CALL_LIMIT_MS;
-  const answer = await within(limitMs, settled);
-  isHung = !answer;
-  if (!answer) throw new RunError(`The engine did not answer in ${limitMs / 1000} s when asked to ${action}.`);
-  return answer.value;
-}
-
 /** Binding succeeds only on an address of this machine, and sends nothing. */
 function isOwnAddress(host: string): Promise<boolean> {
   return new Promise((resolve) => {
@@ -66,7 +36,7 @@ function isOwnAddress(host: string): Promise<boolean> {
   });
 }
 
-async function ownsBridge(docker: Docker): Promise<boolean> {
+async function ownsBridge(docker: Docker, ask: Calls["ask"]): Promise<boolean> {
   const bridge = await ask("describe its network", docker.getNetwork("bridge").inspect(), 403, 404);
   const { Gateway, Subnet } = bridge?.IPAM?.Config?.[0] ?? {};
   // An engine on its first run leaves the gateway out.
@@ -75,7 +45,7 @@ async function ownsBridge(docker: Docker): Promise<boolean> {
 }
 
 /** The engine mounts a container's /etc/hostname from a folder that is named after its id. */
-async function findHome(docker: Docker): Promise<Engine["home"]> {
+async function findHome(docker: Docker, ask: Calls["ask"]): Promise<Engine["home"]> {
   const [, id] = /containers\/([0-9a-f]{64})\/(?:userdata\/)?hostname /.exec(await readProc("self/mountinfo")) ?? [];
   if (!id) return undefined;
   const state = await ask("inspect a container", docker.getContainer(id).inspect(), 403, 404);
@@ -106,26 +76,27 @@ export async function connectEngine(env: NodeJS.ProcessEnv): Promise<Engine> {
   const info = await within(GREETING_LIMIT_MS, docker.info().catch(explain));
   if (!info?.NCPU) throw unreachable(info ? "what answered is not an engine" : "it did not answer");
   const latencyMs = performance.now() - askedAt;
-  isHung = false;
+  const { ask, watchForStall } = new Calls(docker, latencyMs);
 
   const isLocal = options.host === undefined || /^(localhost|127\..*|\[::1\])$/.test(options.host);
   const isRootless = String(info.SecurityOptions).includes("rootless");
-  const isAdjacent = isLocal && !isRootless && info.Name === hostname() && (await ownsBridge(docker));
+  const isAdjacent = isLocal && !isRootless && info.Name === hostname() && (await ownsBridge(docker, ask));
   return {
     docker,
+    ask,
+    watchForStall,
     clientEnvironment: {
       DOCKER_HOST: location.url.includes("://") ? location.url : `tcp://${location.url}`,
       ...(location.certificates && { DOCKER_TLS_VERIFY: "1", DOCKER_CERT_PATH: location.certificates }),
     },
     isPodman: "BuildahVersion" in info,
     hasCgroups: info.CgroupDriver !== "none" && info.CpuCfsQuota !== false,
-    latencyMs,
     clockOriginMs: Date.parse(info.SystemTime) - (askedAt + latencyMs) || 0,
 
     cores: info.NCPU,
     memoryBytes: info.MemTotal,
     remoteHost: isLocal ? undefined : options.host,
     isAdjacent,
-    home: isAdjacent ? undefined : await findHome(docker),
+    home: isAdjacent ? undefined : await findHome(docker, ask),
   };
 }

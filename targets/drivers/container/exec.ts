@@ -8,7 +8,7 @@ import type { Output } from "../../../suites/model/surroundings.ts";
 import { within } from "../../../suites/model/waiting.ts";
 import { formatDuration } from "../../../suites/model/words.ts";
 import { Tail } from "../program.ts";
-import { engineMessage } from "./engine.ts";
+import { engineMessage } from "./calls.ts";
 
 /** The shell's own status for a command that could not be run. */
 const NOT_RUN = 126;

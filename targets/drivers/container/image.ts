@@ -3,8 +3,9 @@ import { addAbortSignal, type Readable } from "node:stream";
 import type { ImageInspectInfo } from "dockerode";
 import { RunError, UsageError } from "../../../suites/model/errors.ts";
 import type { RunContext } from "../../../suites/model/surroundings.ts";
+import { engineMessage } from "./calls.ts";
 import { credentialsFor } from "./credentials.ts";
-import { ask, type Engine, engineMessage } from "./engine.ts";
+import type { Engine } from "./engine.ts";
 
 const REFERENCE = /^(?:[\w.-]+(?::\d+)?\/)?[a-z0-9][a-z0-9._/-]*(?::[\w][\w.-]*)?(?:@\w+:[0-9a-f]+)?$/;
 
@@ -66,7 +67,7 @@ export async function obtainImage(
     );
   }
   const inspect = (): Promise<ImageInspectInfo | undefined> =>
-    ask(`inspect ${image}`, engine.docker.getImage(image).inspect(), 404);
+    engine.ask(`inspect ${image}`, engine.docker.getImage(image).inspect(), 404);
   const local = await inspect();
   if (local && platform && !isFor(local, platform)) {
     // Pulling would move the user's own tag to another image.

@@ -3,7 +3,7 @@ import type { ProcessInfo } from "../../../suites/model/events.ts";
 import { type Listener, parseListeners } from "../listeners.ts";
 import { listenersBeside, readProc } from "../proc.ts";
 import { descendants, PS_COLUMNS, parseProcessTable } from "../process-table.ts";
-import { ask, type Engine } from "./engine.ts";
+import type { Engine } from "./engine.ts";
 import { execute } from "./exec.ts";
 
 const EXEC_LIMIT_MS = 5000;
@@ -37,7 +37,7 @@ export async function listenersIn(
 
 /** Empty where the engine has no `ps`, or another dialect of it. */
 export async function processesIn(
-  { isPodman }: Engine,
+  { isPodman, ask }: Engine,
   container: Container,
   { State }: ContainerInspectInfo,
 ): Promise<ProcessInfo[]> {

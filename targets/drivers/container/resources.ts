@@ -3,7 +3,7 @@ import type { NetworkCreateOptions } from "dockerode";
 import { RunError } from "../../../suites/model/errors.ts";
 import type { RunContext } from "../../../suites/model/surroundings.ts";
 import { Guard } from "../guard.ts";
-import { ask, type Engine } from "./engine.ts";
+import type { Engine } from "./engine.ts";
 import { labelsFor, sweepDeadRuns, sweepRun } from "./sweep.ts";
 
 const SUBNET_TRIES = 8;
@@ -48,7 +48,7 @@ export class Resources {
   async #tryNetwork(options: NetworkCreateOptions, ...tolerated: number[]): Promise<boolean> {
     this.requireOpen();
     return Boolean(
-      await ask(
+      await this.engine.ask(
         "create a network",
         this.engine.docker.createNetwork({ ...options, Labels: this.labels }),
         ...tolerated,
@@ -58,7 +58,10 @@ export class Resources {
 
   /** Puts gskit's own container on one of this run's internal networks, which leaves its routes as they are. */
   async join(network: string): Promise<void> {
-    await ask("join a network", this.engine.docker.getNetwork(network).connect({ Container: this.engine.home?.id }));
+    await this.engine.ask(
+      "join a network",
+      this.engine.docker.getNetwork(network).connect({ Container: this.engine.home?.id }),
+    );
   }
 
   async createNetwork(suffix: string): Promise<string> {
@@ -76,9 +79,9 @@ export class Resources {
       // Only the engine knows which subnets are free, and it tells by handing one out.
       const Name = await this.createNetwork(suffix);
       const network = this.engine.docker.getNetwork(Name);
-      const ranges = (await ask("describe a network", network.inspect()))?.IPAM?.Config ?? [];
+      const ranges = (await this.engine.ask("describe a network", network.inspect()))?.IPAM?.Config ?? [];
       const Subnet = ranges.map((range) => range.Subnet ?? "").find((subnet) => subnet.includes(".")) ?? "";
-      await ask("remove a network", network.remove());
+      await this.engine.ask("remove a network", network.remove());
       const options = {
         Name,
         Internal: !publishes,

@@ -2,7 +2,7 @@ import { readlink } from "node:fs/promises";
 import { hostname, uptime } from "node:os";
 import type { Container } from "dockerode";
 import { readProc } from "../proc.ts";
-import { ask, type Engine } from "./engine.ts";
+import type { Engine } from "./engine.ts";
 
 const RUN = "dev.gskit.run";
 type Labels = Readonly<Record<string, string>>;
@@ -27,11 +27,11 @@ export async function labelsFor({ home }: Engine, run: string): Promise<Labels> 
   };
 }
 
-export async function removeContainer(container: Container): Promise<void> {
+export async function removeContainer({ ask }: Engine, container: Container): Promise<void> {
   await ask("remove a container", container.remove({ force: true, v: true }), 404, 409);
 }
 
-async function find({ docker }: Engine, label: string) {
+async function find({ docker, ask }: Engine, label: string) {
   const filters = { label: [label] };
   const [containers = [], networks = [], volumes] = await Promise.all([
     ask("list containers", docker.listContainers({ all: true, filters })),
@@ -42,9 +42,9 @@ async function find({ docker }: Engine, label: string) {
 }
 
 export async function sweepRun(engine: Engine, run: string): Promise<void> {
-  const { docker, home } = engine;
+  const { docker, ask, home } = engine;
   const { containers, networks, volumes } = await find(engine, `${RUN}=${run}`);
-  await Promise.all(containers.map(({ Id }) => removeContainer(docker.getContainer(Id))));
+  await Promise.all(containers.map(({ Id }) => removeContainer(engine, docker.getContainer(Id))));
   await Promise.all([
     ...networks.map(async ({ Id }) => {
       const network = docker.getNetwork(Id);
@@ -65,7 +65,7 @@ function isGone(pid: number): boolean {
 }
 
 /** False wherever it is in doubt, as for a run on another machine. */
-async function isDead({ docker, remoteHost }: Engine, labels: Labels, here: Labels): Promise<boolean> {
+async function isDead({ docker, ask, remoteHost }: Engine, labels: Labels, here: Labels): Promise<boolean> {
   const same = (name: string): boolean => labels[`dev.gskit.${name}`] === here[`dev.gskit.${name}`];
   const { "dev.gskit.home": home, "dev.gskit.boot": boot, "dev.gskit.pid": pid, "dev.gskit.began": began } = labels;
   if (home && !(await ask("inspect a container", docker.getContainer(home).inspect(), 404))?.State.Running) return true;

@@ -1,21 +1,23 @@
 import { randomBytes } from "node:crypto";
-import { buffer } from "node:stream/consumers";
-import type { Container, ContainerCreateOptions, ContainerInspectInfo } from "dockerode";
+import type { Container, ContainerInspectInfo } from "dockerode";
 import { RunError } from "../../../suites/model/errors.ts";
 import type { ProcessInfo, Recorder } from "../../../suites/model/events.ts";
-import { LEAST_GRACE_MS } from "../../../suites/model/profiles.ts";
 import type { Output, RunContext } from "../../../suites/model/surroundings.ts";
 import type { Address, Target } from "../../../suites/model/target.ts";
+import { undoingOnFailure } from "../../../suites/model/undo.ts";
 import { within } from "../../../suites/model/waiting.ts";
 import { linuxSignalNumber } from "../signals.ts";
 import { type Action, perform, performAll, type Subject } from "./action.ts";
 import type { Blueprint } from "./blueprint.ts";
-import { ask, type Engine, engineMessage } from "./engine.ts";
+import { engineMessage } from "./calls.ts";
+import { createContainer, type Recipe } from "./create.ts";
+import type { Engine } from "./engine.ts";
 import { runCommand } from "./exec.ts";
 import { type StartWindow, usualReportAt } from "./exit-time.ts";
 import { listenersIn, processesIn, runInside, signalInside } from "./inside.ts";
 import { followLogs } from "./logs.ts";
 import { PortSearch, type PortView } from "./port-search.ts";
+import { type PreStop, runPreStop } from "./pre-stop.ts";
 import { addressOf, type Reach } from "./reach.ts";
 import { removeContainer } from "./sweep.ts";
 
@@ -23,49 +25,21 @@ const NOT_RUNNING = 409;
 
 /** Podman polls for an exit, and first removes the container's network. */
 const PODMAN_EXIT_LAG_MS = 1500;
-const PULSE_MS = 300;
-const ENGINE_STALL_MS = 800;
+
 const HEALTH_LIMIT_MS = 30_000;
 /** The last lines may be a cleanup that is being looked for. They usually end with the container. */
 const LAST_LOGS_MS = 5000;
 
 export interface Launch
   extends Pick<PortView, "promised" | "publishNextTime">,
-    Pick<Blueprint, "config" | "networks" | "postStart" | "preStop" | "hookBudget" | "files"> {
+    Pick<Blueprint, "postStart">,
+    Recipe,
+    PreStop {
   readonly engine: Engine;
   readonly context: RunContext;
   readonly reach: Reach;
   readonly health: readonly Action[];
   readonly signalsAll: boolean;
-}
-
-async function create({ engine: { docker }, config, networks }: Launch, name: string): Promise<void> {
-  const [first, ...others] = networks.map(({ name, aliases = [] }) => ({ name, endpoint: { Aliases: [...aliases] } }));
-  const body = first
-    ? {
-        ...config,
-        HostConfig: { ...config.HostConfig, NetworkMode: first.name },
-        NetworkingConfig: {
-          EndpointsConfig: first.endpoint.Aliases.length > 0 ? { [first.name]: first.endpoint } : {},
-        },
-      }
-    : config;
-  // Unless told apart, dockerode repeats the body in the URL, and with it the environment.
-  await ask("create a container", docker.createContainer({ _query: { name }, _body: body } as ContainerCreateOptions));
-  // Engines before 25 take only one network at creation.
-  for (const network of others)
-    await ask(
-      "join a network",
-      docker.getNetwork(network.name).connect({ Container: name, EndpointConfig: network.endpoint }),
-    );
-}
-
-async function putFiles(container: Container, files: Launch["files"] = []): Promise<void> {
-  if (files.length === 0) return;
-  const archive = (await import("tar-stream")).pack();
-  for (const { path, content, mode } of files) archive.entry({ name: path.slice(1), mode }, content);
-  archive.finalize();
-  await ask("put files in a container", container.putArchive(await buffer(archive), { path: "/" }));
 }
 
 export class ContainerTarget implements Target {
@@ -77,33 +51,27 @@ export class ContainerTarget implements Target {
   readonly #search: PortSearch;
   readonly #logsEnded: Promise<void>;
   readonly #record: Recorder;
-
   #isPulsing = false;
-
   #tree: readonly ProcessInfo[] = [];
 
   static async start(launch: Launch, record: Recorder): Promise<ContainerTarget> {
-    const name = `gskit-${randomBytes(6).toString("hex")}`;
+    const { engine } = launch;
     // Known by name from the outset, so that it can be removed even if the reply to `create` is lost.
-    const container = launch.engine.docker.getContainer(name);
-    try {
-      await create(launch, name);
-      await putFiles(container, launch.files);
-      const logs = await followLogs(container, record);
+    const container = engine.docker.getContainer(`gskit-${randomBytes(6).toString("hex")}`);
+    const boot = async (): Promise<ContainerTarget> => {
+      await createContainer(engine, container, launch);
+      const logs = await followLogs(engine, container, record);
       const from = performance.now();
-      await ask("start the container", container.start());
+      await engine.ask("start the container", container.start());
       const start = { from, to: performance.now() };
 
-      const state = (await ask("inspect a container", container.inspect())) as ContainerInspectInfo;
+      const state = (await engine.ask("inspect a container", container.inspect())) as ContainerInspectInfo;
       const target = new ContainerTarget(container, launch, state, start, logs.ended, record);
       const problem = await performAll(launch.postStart, target.#subject, launch.context.patienceMs);
       if (problem) throw new RunError(`The hook that follows its start failed: ${problem}.`);
       return target;
-    } catch (error) {
-      // The first failure is the one to report.
-      await Promise.allSettled([removeContainer(container)]);
-      throw error;
-    }
+    };
+    return undoingOnFailure(boot, () => removeContainer(engine, container));
   }
 
   private constructor(
@@ -112,14 +80,12 @@ export class ContainerTarget implements Target {
     state: ContainerInspectInfo,
     start: StartWindow,
     logsEnded: Promise<void>,
-
     record: Recorder,
   ) {
     this.#container = container;
     this.#launch = launch;
     this.#state = state;
     this.#record = record;
-
     this.#logsEnded = logsEnded;
     this.#search = new PortSearch({
       ...launch,
@@ -127,7 +93,7 @@ export class ContainerTarget implements Target {
       listeners: async () => (state.HostConfig.NetworkMode === "host" ? undefined : listenersIn(container, state)),
       reach: (port) => addressOf(launch.engine, state, launch.reach, port),
     });
-    if (launch.preStop.length > 0) this.preStop = () => this.#runPreStop();
+    if (launch.preStop.length > 0) this.preStop = () => runPreStop(launch, this.#subject, launch.context.patienceMs);
     this.exited = container.wait().then(
       ({ StatusCode: status }) => this.#recordExit(status, start),
       (error) => Promise.reject(new RunError(`The engine was lost while a container ran: ${engineMessage(error)}`)),
@@ -137,7 +103,7 @@ export class ContainerTarget implements Target {
   async #recordExit(status: number, start: StartWindow): Promise<void> {
     const { engine, context } = this.#launch;
     const reportedAt = performance.now();
-    const state = await ask("inspect a container", this.#container.inspect()).then(
+    const state = await engine.ask("inspect a container", this.#container.inspect()).then(
       (each) => each?.State,
       () => undefined,
     );
@@ -158,23 +124,6 @@ export class ContainerTarget implements Target {
     };
   }
 
-  async #runPreStop(): ReturnType<NonNullable<Target["preStop"]>> {
-    const { preStop, hookBudget, context } = this.#launch;
-    const beganAt = performance.now();
-    const text = await performAll(
-      preStop,
-      this.#subject,
-      hookBudget ? hookBudget.graceMs - hookBudget.skippedMs : context.patienceMs,
-    );
-    if (!hookBudget) return { text };
-    const tookMs = performance.now() - beganAt;
-    // A hook that failed at once never got to sleep.
-    const skippedMs = text && tookMs < 1000 ? 0 : hookBudget.skippedMs;
-    // The kubelet counts whole seconds, and always leaves two.
-    const leftMs = Math.max(LEAST_GRACE_MS, hookBudget.graceMs - 1000 * Math.floor((tookMs + skippedMs + 5) / 1000));
-    return { text, leftMs, ...(skippedMs > 0 && { skippedMs }) };
-  }
-
   addresses(): Promise<Address[]> {
     return this.#search.addresses();
   }
@@ -193,34 +142,25 @@ export class ContainerTarget implements Target {
     return output === "sent\n";
   }
 
-  /** An engine that stalls reports the exit late, which would count against the target. */
-  async #watchEngine(): Promise<void> {
-    const { docker, latencyMs } = this.#launch.engine;
-    const forMs = Math.round(ENGINE_STALL_MS + 2 * latencyMs);
-    const ended = Promise.allSettled([this.exited]);
-    do {
-      if (!(await within(forMs, Promise.allSettled([docker.ping()]))))
-        return this.#record({ type: "stalled", who: "engine", forMs });
-    } while (!(await within(PULSE_MS, ended)));
-  }
-
   async signal(name: string): Promise<void> {
-    if (!this.#isPulsing) void this.#watchEngine();
+    if (!this.#isPulsing) void this.#launch.engine.watchForStall(this.exited, this.#record);
     this.#isPulsing = true;
 
     const toAll = this.#launch.signalsAll && name !== "SIGKILL";
     if (toAll && (await this.#signalAll(name))) return;
-    await ask(`send ${name}`, this.#container.kill({ signal: name }), NOT_RUNNING).catch(async (error) => {
-      // Podman has no status of its own for a container that has just exited.
-      if (!(await within(PODMAN_EXIT_LAG_MS, Promise.allSettled([this.exited])))) throw error;
-    });
+    await this.#launch.engine
+      .ask(`send ${name}`, this.#container.kill({ signal: name }), NOT_RUNNING)
+      .catch(async (error) => {
+        // Podman has no status of its own for a container that has just exited.
+        if (!(await within(PODMAN_EXIT_LAG_MS, Promise.allSettled([this.exited])))) throw error;
+      });
   }
 
   async setFrozen(isFrozen: boolean): Promise<void> {
     // The engine thaws a container by itself when it is sent its stop signal.
     await (isFrozen
-      ? ask("pause a container", this.#container.pause(), NOT_RUNNING)
-      : ask("thaw a container", this.#container.unpause(), 404, NOT_RUNNING, 500));
+      ? this.#launch.engine.ask("pause a container", this.#container.pause(), NOT_RUNNING)
+      : this.#launch.engine.ask("thaw a container", this.#container.unpause(), 404, NOT_RUNNING, 500));
   }
 
   async limitCpu(cores: number): Promise<void> {
@@ -228,7 +168,7 @@ export class ContainerTarget implements Target {
     const limit = this.#state.HostConfig.NanoCpus
       ? { NanoCpus: Math.round(cores * 1e9) }
       : { CpuPeriod: 100_000, CpuQuota: Math.round(cores * 100_000) };
-    await ask("limit a container's CPU", this.#container.update(limit), NOT_RUNNING);
+    await this.#launch.engine.ask("limit a container's CPU", this.#container.update(limit), NOT_RUNNING);
   }
 
   run(command: string): Promise<Output> {
@@ -254,8 +194,7 @@ export class ContainerTarget implements Target {
   }
 
   async dispose(): Promise<void> {
-    await removeContainer(this.#container);
-
+    await removeContainer(this.#launch.engine, this.#container);
     await within(LAST_LOGS_MS, this.#logsEnded);
   }
 }

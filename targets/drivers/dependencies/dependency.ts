@@ -6,7 +6,7 @@ import { matcher } from "../../../suites/model/step.ts";
 import type { Dependency, Output, RunContext } from "../../../suites/model/surroundings.ts";
 import { within } from "../../../suites/model/waiting.ts";
 import { formatDuration } from "../../../suites/model/words.ts";
-import { ask, type Engine } from "../container/engine.ts";
+import type { Engine } from "../container/engine.ts";
 import { runCommand } from "../container/exec.ts";
 import { listenersIn } from "../container/inside.ts";
 import { followLogs } from "../container/logs.ts";
@@ -58,7 +58,7 @@ export class ContainerDependency implements Dependency {
       this.#hasLogged ||= isReadyLine(event.text);
       if (this.#lines.push(event.text) > KEPT_LINES) this.#lines.shift();
     };
-    this.#logsEnded = (await followLogs(this.#container, record)).ended;
+    this.#logsEnded = (await followLogs(this.#engine, this.#container, record)).ended;
   }
 
   get isRunning(): boolean {
@@ -84,7 +84,7 @@ export class ContainerDependency implements Dependency {
   /** What it is still waiting for, if anything. */
   async #lacks(waitedMs: number): Promise<string | undefined> {
     const { completes, readyLog, readyCommand, port } = this.#expected;
-    const state = (await ask("inspect a dependency", this.#container.inspect())) as ContainerInspectInfo;
+    const state = (await this.#engine.ask("inspect a dependency", this.#container.inspect())) as ContainerInspectInfo;
     this.#state = state;
     const { Status, ExitCode, Health } = state.State;
     if (Status === "exited" && ExitCode === 0 && !port) return undefined;
@@ -127,7 +127,7 @@ export class ContainerDependency implements Dependency {
     const change = this.#pausing.then(async () => {
       if (this.#isPaused === isPaused) return;
       // One that has exited since is nothing to pause.
-      await ask(
+      await this.#engine.ask(
         `${isPaused ? "pause" : "resume"} ${this.name}`,
         isPaused ? this.#container.pause() : this.#container.unpause(),
         409,
@@ -144,7 +144,7 @@ export class ContainerDependency implements Dependency {
   }
 
   async kill(): Promise<void> {
-    this.#killing = ask(`kill ${this.name}`, this.#container.kill(), 409);
+    this.#killing = this.#engine.ask(`kill ${this.name}`, this.#container.kill(), 409);
     await this.#killing;
   }
 
@@ -155,7 +155,7 @@ export class ContainerDependency implements Dependency {
     this.#killing = undefined;
     this.#hasLogged = this.#expected.readyLog === undefined;
     await this.watch();
-    await ask(`start ${this.name} again`, this.#container.start(), 304);
+    await this.#engine.ask(`start ${this.name} again`, this.#container.start(), 304);
     await this.untilReady();
   }
 

@@ -1,5 +1,6 @@
 import { RunError } from "../../../suites/model/errors.ts";
-import { type Engine, engineMessage } from "../container/engine.ts";
+import { engineMessage } from "../container/calls.ts";
+import type { Engine } from "../container/engine.ts";
 
 type Library = typeof import("testcontainers");
 

@@ -1,7 +1,7 @@
 import { RunError } from "../../../suites/model/errors.ts";
 import type { RunContext } from "../../../suites/model/surroundings.ts";
 import { type Overrides, withOverrides } from "../container/blueprint.ts";
-import { ask, engineMessage } from "../container/engine.ts";
+import { engineMessage } from "../container/calls.ts";
 import { obtainImage } from "../container/image.ts";
 import { publishing } from "../container/reach.ts";
 import type { Resources } from "../container/resources.ts";
@@ -49,7 +49,7 @@ async function startOne(
       dependency = new ContainerDependency(listed.name, id, listed, engine, context);
       await dependency.watch();
       if (engine.home)
-        await ask("join a network", engine.docker.getNetwork(engine.home.network).connect({ Container: id }));
+        await engine.ask("join a network", engine.docker.getNetwork(engine.home.network).connect({ Container: id }));
     }
   }
   await new Listed(listed.image)

@@ -74,20 +74,20 @@ export class ProcessTarget implements Target {
     child.stdout.pipe(logSink("stdout", record));
     child.stderr.pipe(logSink("stderr", record));
     this.#outputClosed = once(child, "close");
-    process.on("exit", this.#killGroup);
+
     this.exited = once(child, "exit").then(async ([code, signal]) => {
       while (this.#awaitsAll && (await this.#members()).length > 0) await sleep(LOOK_INTERVAL_MS);
       record({ type: "exit", status: code ?? 128 + constants.signals[signal as NodeJS.Signals] });
       this.#killGroup();
       this.#running = false;
-      process.off("exit", this.#killGroup);
+
       await this.#killStrays();
     });
   }
 
-  readonly #killGroup = (): void => {
+  #killGroup(): void {
     if (this.#running) sendSignal(-this.#pid, "SIGKILL");
-  };
+  }
 
   /** Its process group, and whatever has left that. */
   async #members(): Promise<number[]> {

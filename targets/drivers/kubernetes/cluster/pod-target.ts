@@ -5,6 +5,7 @@ import { LEAST_GRACE_MS } from "../../../../suites/model/profiles.ts";
 import { SIGKILL_STATUS } from "../../../../suites/model/stop.ts";
 import type { Output, RunContext } from "../../../../suites/model/surroundings.ts";
 import type { Address, Target } from "../../../../suites/model/target.ts";
+import { undoingOnFailure } from "../../../../suites/model/undo.ts";
 import { deferred, within } from "../../../../suites/model/waiting.ts";
 import { logSink } from "../../log-sink.ts";
 import { graceMsOf, hookSleepMs } from "../adapt.ts";
@@ -66,13 +67,11 @@ export class PodTarget extends ClusterTarget implements Target {
 
   static async start(launch: PodLaunch, record: Recorder): Promise<PodTarget> {
     const target = new PodTarget(launch, record);
-    try {
-      await target.#boot();
-      return target;
-    } catch (error) {
-      await Promise.allSettled([target.dispose()]);
-      throw error;
-    }
+    await undoingOnFailure(
+      () => target.#boot(),
+      () => target.dispose(),
+    );
+    return target;
   }
 
   private constructor(launch: PodLaunch, record: Recorder) {

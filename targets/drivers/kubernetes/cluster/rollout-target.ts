@@ -2,6 +2,7 @@ import type { V1Deployment, V1Pod, V1Service } from "@kubernetes/client-node";
 import type { Recorder } from "../../../../suites/model/events.ts";
 import type { Output } from "../../../../suites/model/surroundings.ts";
 import type { Address, Target } from "../../../../suites/model/target.ts";
+import { undoingOnFailure } from "../../../../suites/model/undo.ts";
 import { deferred } from "../../../../suites/model/waiting.ts";
 import { graceMsOf } from "../adapt.ts";
 import { ClusterTarget, type PodLaunch, STOP_SLACK_MS } from "./pod-target.ts";
@@ -30,13 +31,11 @@ export class RolloutTarget extends ClusterTarget implements Target {
 
   static async start(launch: PodLaunch, record: Recorder): Promise<RolloutTarget> {
     const target = new RolloutTarget(launch, record);
-    try {
-      await target.#boot();
-      return target;
-    } catch (error) {
-      await Promise.allSettled([target.dispose()]);
-      throw error;
-    }
+    await undoingOnFailure(
+      () => target.#boot(),
+      () => target.dispose(),
+    );
+    return target;
   }
 
   private constructor(launch: PodLaunch, record: Recorder) {

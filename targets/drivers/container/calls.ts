@@ -1,0 +1,66 @@
+import type Docker from "dockerode";
+import { messageOf, RunError } from "../../../suites/model/errors.ts";
+import type { Recorder } from "../../../suites/model/events.ts";
+import { within } from "../../../suites/model/waiting.ts";
+import { formatDuration } from "../../../suites/model/words.ts";
+
+/** A busy engine may take this long over a call, as long as it still answers a ping. */
+const CALL_LIMIT_MS = 60_000;
+const PING_LIMIT_MS = 15_000;
+const PULSE_MS = 300;
+const STALL_MS = 800;
+
+/** The engine's own words, without the client's wrapping. */
+export function engineMessage(error: unknown): string {
+  return messageOf(error).replace(/^\(HTTP code \d+\) [^-]*- /, "");
+}
+
+/** Awaits calls to one engine, and tells a busy one from one that has hung. */
+export class Calls {
+  readonly #docker: Docker;
+  readonly #stallMs: number;
+  /** Once it is set, the cleanup does not wait as long again for each of its own calls. */
+  #hang: RunError | undefined;
+
+  constructor(docker: Docker, latencyMs: number) {
+    this.#docker = docker;
+    this.#stallMs = Math.round(STALL_MS + 2 * latencyMs);
+  }
+
+  #ping(): Promise<unknown> {
+    return Promise.allSettled([this.#docker.ping()]);
+  }
+
+  /** Gives undefined for the HTTP statuses in `tolerated`. */
+  readonly ask = async <T>(action: string, call: Promise<T>, ...tolerated: number[]): Promise<T | undefined> => {
+    const settled = call.then(
+      (value) => ({ value }),
+      (error) => {
+        if (tolerated.includes(error.statusCode)) return { value: undefined };
+        throw new RunError(`The engine could not ${action}: ${engineMessage(error)}`);
+      },
+    );
+    const beganAt = performance.now();
+    for (;;) {
+      const answer = await within(this.#stallMs, settled);
+      if (answer) return answer.value;
+      if (this.#hang) throw this.#hang;
+      const mayAnswer =
+        performance.now() - beganAt < CALL_LIMIT_MS &&
+        (await within(PING_LIMIT_MS, Promise.race([settled, this.#ping()])));
+      if (!mayAnswer)
+        this.#hang ??= new RunError(
+          `The engine did not answer in ${formatDuration(performance.now() - beganAt)} when asked to ${action}.`,
+        );
+    }
+  };
+
+  /** Records the first stall before `until`. An engine that stalls reports an exit late, which would count against the target. */
+  readonly watchForStall = async (until: Promise<unknown>, record: Recorder): Promise<void> => {
+    const ended = Promise.allSettled([until]);
+    do {
+      if (!(await within(this.#stallMs, this.#ping())))
+        return record({ type: "stalled", who: "engine", forMs: this.#stallMs });
+    } while (!(await within(PULSE_MS, ended)));
+  };
+}
