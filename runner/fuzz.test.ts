@@ -106,6 +106,7 @@ test.for([
       .join("\n"),
     /alias/i,
   ],
+  ["a crowd of empty maps", `a: [${"{},".repeat(200_000)}]`, /over 500,000 tokens/],
   ["deep brackets", `a: ${"[".repeat(100_000)}`, /nested over 50 deep/],
   ["deep maps in brackets", `a: ${"{a: ".repeat(100_000)}`, /nested over 50 deep/],
   [
@@ -116,4 +117,12 @@ test.for([
 ])("%s is refused in a config and in a manifest", ([, text, words], context) => {
   expect(() => readConfigFile(join(folderWith(context, { "a.yaml": text }), "a.yaml"))).toThrow(words);
   expect(() => readWorkload(text, "deploy.yaml", {})).toThrow(words);
+});
+
+test.for([
+  ["deep brackets", "[".repeat(100_000), /nested over 50 deep/],
+  ["brackets in a text", JSON.stringify(['"\\', "[".repeat(100)]), /not a result/],
+  ["a crowd of values", `[${"1,".repeat(10_000_001)}1]`, /over 10,000,000 values/],
+])("%s is refused in a result", ([, text, words], context) => {
+  expect(() => readSaved([join(folderWith(context, { "a.json": text }), "a.json")])).toThrow(words);
 });

@@ -60,6 +60,7 @@ function bypassing(driver: Driver, serverDepth: number): Driver {
   return {
     info: driver.info,
     can: driver.can,
+    sharesNothing: driver.sharesNothing ?? false,
     stopSignal: driver.stopSignal,
     signalNumber: (name) => driver.signalNumber(name),
     runTask: (command) => driver.runTask(command),

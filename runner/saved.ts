@@ -1,6 +1,7 @@
 import validate from "../docs/schemas/result.json?validator";
 import { UsageError } from "../suites/model/errors.ts";
 import { type ResultFile, titleOf, unmerge } from "../suites/model/merged.ts";
+import { refuseOvergrownJson } from "../suites/model/overgrowth.ts";
 import type { Result } from "../suites/model/result.ts";
 import { listOf } from "../suites/model/words.ts";
 import { readText, STANDARD_INPUT } from "./options/files.ts";
@@ -10,18 +11,11 @@ const LARGEST_MIB = 256;
 
 export function readJsonFile(file: string, mostMib: number): unknown {
   const text = readText(file === "-" ? STANDARD_INPUT : file, mostMib);
+  refuseOvergrownJson(file, text);
   try {
     return JSON.parse(text);
   } catch {
     throw new UsageError(`${file} is ${text.trim() ? "not valid JSON, or is cut short" : "empty"}.`);
-  }
-}
-
-function isValid(content: unknown, file: string): boolean {
-  try {
-    return validate(content);
-  } catch {
-    throw new UsageError(`${file} is nested too deeply.`);
   }
 }
 
@@ -30,7 +24,7 @@ function readResults(file: string): Result[] {
   const version = (content as { schemaVersion?: unknown } | null)?.schemaVersion;
   if (typeof version === "number" && version > 1)
     throw new UsageError(`${file} has schema version ${version}, from a newer gskit than this one.`);
-  if (isValid(content, file)) return unmerge(content as ResultFile);
+  if (validate(content)) return unmerge(content as ResultFile);
   // Of the ways in which it fails each alternative, the deepest is the likeliest to be the real one.
   const [deepest] = (validate.errors ?? []).toSorted((a, b) => b.instancePath.length - a.instancePath.length);
   throw new UsageError(

@@ -13,6 +13,9 @@ import { describeStall, stallIn } from "./start/stalls.ts";
 import { runStart, type StartRequest } from "./start/start.ts";
 
 const MOST_RESTARTS = 4;
+/** A boot that takes longer than this is worth a second one beside it, if there is room for two that may be large. */
+const QUICK_BOOT_MS = 700;
+const LARGE_BYTES = 1024 ** 3;
 const TRIES_AFTER_A_STALL = 2;
 /** The scenario name of a start that never got as far as its scenarios. */
 const START_UP = "start-up";
@@ -34,7 +37,7 @@ function outcomeOf(timeline: Timeline, graceMs: number): string {
   return stop?.exit ? `exited with ${stop.exit.status} after ${formatDuration(stop.tookMs)}` : "recorded";
 }
 
-/** Runs starts of the target: the first alone until it has booted, since it may migrate a database, then side by side. */
+/** Runs starts of the target: the first alone until it has booted, if it may migrate a database, and then side by side. */
 export class Scheduler {
   /** In the order that the starts began. */
   readonly timelines: Timeline[] = [];
@@ -94,10 +97,12 @@ export class Scheduler {
   async #runWithRetry(scenarios: readonly Scenario[]): Promise<Timeline> {
     const isExclusive = scenarios.some(({ exclusive }) => exclusive);
     const timeline = await this.#slots.use(async () => {
-      const hadCompany = this.#slots.limit > 1 && !isExclusive;
+      const beganInCompany = this.#slots.limit > 1;
       try {
         return await this.#runUntilReachable(scenarios);
       } catch (error) {
+        // Unless some copy has got ready, there is no reason to blame the company.
+        const hadCompany = this.#hasBooted && !isExclusive && (beganInCompany || this.#slots.limit > 1);
         if (error instanceof NotReady && hadCompany) return this.#goOneAtATime();
         // Inside the slot, so that no waiting start is launched in between.
         this.#failure.abort(error);
@@ -138,7 +143,13 @@ export class Scheduler {
       this.#hasBooted = true;
     };
 
+    const admitSecond = (): void => {
+      if (driver.sharesNothing && !this.#hasBooted)
+        this.#slots.limit = Math.min(2, jobs ?? driver.capacity(LARGE_BYTES));
+    };
+
     onPhase("starting");
+    const slowBoot = setTimeout(admitSecond, QUICK_BOOT_MS);
     try {
       await runStart({
         ...this.#options,
@@ -152,6 +163,8 @@ export class Scheduler {
     } catch (error) {
       this.timelines.push({ scenarios: [START_UP], events: recording.events });
       throw error;
+    } finally {
+      clearTimeout(slowBoot);
     }
     const timeline = { scenarios: ids, events: recording.events };
     this.timelines.push(timeline);

@@ -21,8 +21,9 @@ test.skipIf(lacks("engine", "time")).for([
   ["endless-message", ["--ws", "/", ...LOCAL], 3, /16 MiB/],
   ["daemon", LOCAL, 4, /stay in the foreground/],
   ["crash", LOCAL, 4, /exited with status 70 before it was signalled/],
+  ["crash", CONTAINED, 4, /status 70 before it was signalled. It had just been sent POST/],
   ["out-of-memory", CONTAINED, 1, /FAIL +http\/in-flight.*ran out of memory/s],
-])("%s gives a verdict or a clear error, in under 300 MB", async ([mode, target, code, words], { expect }) => {
+])("%s (%#) gives a verdict or a clear error, in under 300 MB", async ([mode, target, code, words], { expect }) => {
   const { status, stdout, stderr, peakMegabytes } = await measure([
     GSKIT,
     "test",

@@ -43,8 +43,31 @@ export function rulesFor(claims: readonly Claim[]): string[] {
   return [...CONTRACT.coreRules, ...claims.flatMap((claim) => CONTRACT.claims[claim].rules)];
 }
 
-/** The options under which some claims are judged. Every rule is required, so none can pass by being absent. */
-export function optionsFor(claims: readonly Claim[]): Options {
+/** What the user may say about a certification: nothing that bears on a verdict. */
+export type Circumstances = Pick<Options, "jobs" | "reach" | "readyTimeout" | "buildArg">;
+
+/** Every rule is required, so none can pass by being absent. */
+function demandsOf(claims: readonly Claim[]): Options {
   const hints = Object.assign({}, CONTRACT.grpcOnlyHints, ...claims.map((claim) => CONTRACT.claims[claim].hints));
-  return { ...CONTRACT.options, ...hints, only: rulesFor(claims), require: rulesFor(claims) };
+  return { ...hints, only: rulesFor(claims), require: rulesFor(claims) };
+}
+
+/** The options under which an adapter is started and, once its claims are known, judged. */
+export function optionsFor(
+  launch: Options,
+  claims: readonly Claim[] | undefined,
+  circumstances: Circumstances,
+): Options {
+  const joined = (...lists: unknown[]): string[] => lists.flatMap((list) => list ?? []) as string[];
+  return {
+    ...launch,
+    ...circumstances,
+    ...CONTRACT.options,
+    ...(claims && demandsOf(claims)),
+    env: joined(
+      launch.env,
+      Object.entries(CONTRACT.options.env).map((pair) => pair.join("=")),
+    ),
+    buildArg: launch.build ? joined(launch.buildArg, circumstances.buildArg) : undefined,
+  };
 }

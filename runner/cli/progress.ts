@@ -5,6 +5,8 @@ import { lookOf } from "./terminal.ts";
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const FRAME_MS = 100;
+/** Only a write shows that a pipe has closed, so a quiet run writes this often. */
+const HEARTBEAT_MS = 6000;
 
 export interface ProgressDisplay {
   show(progress: Progress): void;
@@ -15,13 +17,22 @@ export interface ProgressDisplay {
 
 function plainLines(stream: NodeJS.WriteStream): ProgressDisplay {
   const last = new Map<string, string>();
+  const beganAt = performance.now();
+  const say = (text: string): void => {
+    stream.write(`gskit: ${inert(text)}\n`);
+    heartbeat.refresh();
+  };
+  const heartbeat = setInterval(
+    () => say(`still running, after ${formatDuration(performance.now() - beganAt)}`),
+    HEARTBEAT_MS,
+  );
   return {
     show({ key, text }): void {
-      if (last.get(key) !== text) stream.write(`gskit: ${inert(text)}\n`);
+      if (last.get(key) !== text) say(text);
       last.set(key, text);
     },
     clear(): void {},
-    close(): void {},
+    close: () => clearInterval(heartbeat),
   };
 }
 

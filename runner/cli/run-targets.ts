@@ -22,6 +22,8 @@ export function runTargets(
     const code = await publish(results, outputs);
     const { aborted, reason } = watchers.signal;
     if (aborted && !(reason instanceof Interrupted)) throw reason;
-    return aborted && code !== EXIT_CODES.fail ? reason.exitCode : code;
+    // A run that reached its verdict keeps it, even if `head` has stopped reading.
+    const wasCutShort = results.some(({ chaos }) => chaos?.interrupted);
+    return wasCutShort && code !== EXIT_CODES.fail ? reason.exitCode : code;
   });
 }

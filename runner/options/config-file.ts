@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { isScalar, isSeq, isMap as isYamlMap, LineCounter, type Node, parseDocument, visit } from "yaml";
 import { messageOf, UsageError } from "../../suites/model/errors.ts";
-import { refuseDeepYaml } from "../../suites/model/nesting.ts";
+import { refuseOvergrownYaml } from "../../suites/model/overgrowth.ts";
 import { readText } from "./files.ts";
 import { type Path, plainKey } from "./texts.ts";
 
@@ -37,7 +37,7 @@ function childOf(node: unknown, step: string): { mark: Node; value: unknown } | 
 /** Reads YAML, and so JSON too. */
 export function readConfigFile(file: string): ConfigFile {
   const text = readText(file, LARGEST_MIB).replace(/\r\n?/g, "\n");
-  refuseDeepYaml(file, text);
+  refuseOvergrownYaml(file, text);
   const lineCounter = new LineCounter();
   // Its own check for repeated keys takes quadratic time, and a pretty error would quote a line that may hold a secret.
   const document = parseDocument(text, {

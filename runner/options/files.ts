@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { X509Certificate } from "node:crypto";
-import { closeSync, openSync, readSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { messageOf, UsageError } from "../../suites/model/errors.ts";
 
 const LARGEST_BODY_MIB = 16;
@@ -13,6 +13,7 @@ export function readBounded(file: string, mostMib: number): Buffer {
   let length = 0;
   try {
     descriptor = file === STANDARD_INPUT ? 0 : openSync(file, "r");
+    if (fstatSync(descriptor).size >= buffer.length) length = buffer.length;
     for (let read = -1; read !== 0 && length < buffer.length; length += read) {
       read = readSync(descriptor, buffer, length, buffer.length - length, null);
     }

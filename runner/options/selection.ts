@@ -1,9 +1,8 @@
-import { closest, distance } from "fastest-levenshtein";
 import { rules } from "../../suites/index.ts";
 import { UsageError } from "../../suites/model/errors.ts";
 import type { Rule } from "../../suites/model/rule.ts";
 import type { Options } from "./table.ts";
-import type { Level } from "./values.ts";
+import { type Level, nearest } from "./values.ts";
 
 export interface Selection {
   readonly selected: ReadonlySet<string>;
@@ -20,11 +19,10 @@ export function rulesNamed(name: string, context: string): Rule[] {
   if (found.length > 0) return found;
 
   const ids = rules.map(({ id }) => id);
-  const nearest =
-    ids.find((id) => id.endsWith(`/${name}`)) ?? closest(name, [...ids, ...ids.map((id) => id.replace(/\/.*/, ""))]);
-  const isNear = nearest.endsWith(name) || distance(name, nearest) <= Math.max(2, name.length / 3);
+  const meant =
+    ids.find((id) => id.endsWith(`/${name}`)) ?? nearest(name, [...ids, ...ids.map((id) => id.replace(/\/.*/, ""))]);
   throw new UsageError(
-    `${context}there is no rule "${name}". ${isNear ? `Did you mean ${nearest}?` : "`gskit explain` lists them."}`,
+    `${context}there is no rule "${name}". ${meant ? `Did you mean ${meant}?` : "`gskit explain` lists them."}`,
   );
 }
 

@@ -1,15 +1,17 @@
 import { cleanupMark } from "../../suites/cleanup/logged.ts";
 import { NotReady, RunError } from "../../suites/model/errors.ts";
 import { firstEvent } from "../../suites/model/events.ts";
-import type { Endpoint, Scenario, Speech } from "../../suites/model/scenario.ts";
+import type { AfterSignal, Endpoint, Scenario, Speech } from "../../suites/model/scenario.ts";
 import type { Settings } from "../../suites/model/settings.ts";
 import type { SetUpStep } from "../../suites/model/step.ts";
 import type { Surroundings } from "../../suites/model/surroundings.ts";
 import type { Driver, Target } from "../../suites/model/target.ts";
+import { undoingOnFailure } from "../../suites/model/undo.ts";
 import { whenAborted, within } from "../../suites/model/waiting.ts";
 import { dialectOf } from "../../suites/traffic/dialect.ts";
 import type { Secrets } from "../options/secrets.ts";
 import { awaitCalm, awaitWorker } from "./calm.ts";
+import { awaitSignOfLife, lastStraw } from "./death.ts";
 import { Gate, type GateOptions } from "./gate.ts";
 import { LiveStage } from "./live-stage.ts";
 import { playStop, prepareAll } from "./play.ts";
@@ -75,7 +77,7 @@ class Start {
     const processes = moment ? [] : await this.#unlessItExits("right after its first answer", awaitCalm(stage));
     if (!moment) recording.record({ type: "processes", processes });
     if (moment !== "start-up") await this.#unlessItExits("during its set-up", this.#setUp(stage));
-    const steps = await this.#unlessItExits("before it was signalled", prepareAll(stage, scenarios));
+    const steps = await this.#unlessItExits("before it was signalled", this.#prepare(stage));
 
     if (steps.length > 0) await stage.signal(settings.stopSignal);
     onUnderWay(processes.reduce((sum, { memoryBytes }) => sum + memoryBytes, 0));
@@ -155,11 +157,25 @@ class Start {
     recording.alias(pathAliases(settings, stage.settings));
   }
 
+  async #prepare(stage: LiveStage): Promise<AfterSignal[]> {
+    const { scenarios, recording } = this.#request;
+    const steps = await prepareAll(stage, scenarios);
+    // Chaos picks its own moment, and accounts for what broke before it.
+    if (steps.length > 0 && !scenarios.some(({ isTimed }) => isTimed)) await awaitSignOfLife(stage, recording);
+    return steps;
+  }
+
   async #unlessItExits<T>(when: string, work: Promise<T>): Promise<T> {
     const value = await Promise.race([work, this.#target.exited]);
-    const exit = firstEvent(this.#request.recording, "exit");
+    const { recording } = this.#request;
+    const exit = firstEvent(recording, "exit");
     if (!exit) return value as T;
-    const hint = exit.status === 0 ? " A server has to stay in the foreground." : "";
+    const straw = lastStraw(recording);
+    const hint = straw
+      ? ` It had just been sent ${straw}.`
+      : exit.status === 0
+        ? " A server has to stay in the foreground."
+        : "";
     throw new NotReady(`The target exited with status ${exit.status} ${when}.${hint}`);
   }
 }
@@ -182,7 +198,11 @@ export async function runStart(request: StartRequest): Promise<void> {
     driver.start(recording.record));
   const start = new Start(request, target, gate);
   try {
-    await Promise.race([start.play(), whenAborted(signal)]).finally(() => start.tearDown());
+    await undoingOnFailure(
+      () => Promise.race([start.play(), whenAborted(signal)]),
+      () => start.tearDown(),
+    );
+    await start.tearDown();
   } catch (error) {
     throw withLogs(error, recording);
   }

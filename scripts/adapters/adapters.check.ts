@@ -21,12 +21,7 @@ test.concurrent.for(hardened)("$framework does as well as the matrix says", asyn
   const name = `${framework} ${version} (hardened)`;
   context.expect(matrix).toContain(`| ${name} |`);
 
-  const config = {
-    ...launch,
-    ...optionsFor(claims),
-    env: [launch.env ?? [], Object.entries(CONTRACT.options.env).map((pair) => pair.join("="))].flat(),
-    buildArg: [launch.buildArg ?? [], process.env.BUILD_ARGS?.split("\n") ?? []].flat(),
-  };
+  const config = optionsFor(launch, claims, { buildArg: process.env.BUILD_ARGS?.split("\n") });
   const { result, stderr } = await testWith([], {}, folderWith(context, { "gskit.json": JSON.stringify(config) }));
   const unlisted = result.rules.filter(
     ({ id, status }) =>

@@ -52,6 +52,7 @@ export function playing(id: string, plan: Plan, survey: Survey | undefined, trac
   const acting = faults.filter(({ kind }) => amountOf(plan, kind) > 0);
   return {
     id,
+    isTimed: true,
     moment: plan.moment === "settled" ? undefined : plan.moment,
     exclusive: acting.some(({ exclusive }) => exclusive),
     async prepare(stage) {

@@ -64,6 +64,8 @@ export interface Scenario {
   readonly exclusive?: boolean;
   /** It is played at the target's first answer, or as soon as it has been started, with no wait for it to settle. */
   readonly moment?: "start-up" | "ready" | undefined;
+  /** The signal must follow its `prepare` at once. */
+  readonly isTimed?: boolean;
   /** It is played on a real rolling update, and not on one copy of the target. */
   readonly isRollout?: boolean;
   /** It may wait out the server's own deadline, so it starts first. */

@@ -73,6 +73,8 @@ export interface Driver {
   readonly deployment?: Deployment | undefined;
   /** The names of the variables that its image sets, by which its runtime may be known. */
   readonly imageVariables?: readonly string[];
+  /** Its copies have no data in common, so one may boot before the first has finished. */
+  readonly sharesNothing?: boolean;
   readonly can: { readonly freeze: boolean; readonly limitCpu: boolean };
   /** Runs a command in a one-off copy of the target. */
   runTask(command: string): Promise<Output>;
@@ -87,5 +89,5 @@ export interface Driver {
   capacity(memoryBytes: number): number;
 }
 
-/** Thrown by `addresses` when the driver has learnt something that only a new start can use. */
+/** Thrown by `addresses` or `adopt` when the driver has learnt something that only a new start can use. */
 export class StartAgain extends Error {}

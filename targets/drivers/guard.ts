@@ -2,9 +2,13 @@ import { type ChildProcess, spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import { fileURLToPath } from "node:url";
 
-/** Something to remove: a run on the engine, a process group, the processes that have a variable, or a folder. */
+/** Something to remove: a run on the engine, a namespace, a process group, the processes that have a variable, or a folder. */
 export type Chore =
-  { readonly run: string } | { readonly group: number } | { readonly marker: string } | { readonly folder: string };
+  | { readonly run: string }
+  | { readonly namespace: string; readonly context: string }
+  | { readonly group: number }
+  | { readonly marker: string }
+  | { readonly folder: string };
 
 // Only a shell waits, so that Node is started for the reaper only if there is something to reap.
 const WAIT = 'while read -r chore; do [ "$chore" = dismiss ] && exit; set -- "$@" "$chore"; done; exec "$@"';

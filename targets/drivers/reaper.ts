@@ -19,8 +19,17 @@ async function sweep(run: string): Promise<void> {
   }
 }
 
+async function leaveCluster(context: string, namespace: string): Promise<void> {
+  const [{ Cluster }, { removeNamespace }] = await Promise.all([
+    import("./kubernetes/cluster/client.ts"),
+    import("./kubernetes/cluster/namespace.ts"),
+  ]);
+  await removeNamespace(Cluster.named(context, namespace));
+}
+
 async function perform(chore: Chore): Promise<void> {
   if ("run" in chore) await sweep(chore.run);
+  else if ("namespace" in chore) await leaveCluster(chore.context, chore.namespace);
   else if ("group" in chore) sendSignal(-chore.group, "SIGKILL");
   else if ("folder" in chore) await rm(chore.folder, { recursive: true, force: true });
   else for (const pid of await pidsWithVariable(chore.marker)) sendSignal(pid, "SIGKILL");

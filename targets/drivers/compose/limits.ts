@@ -1,6 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
 import { parseDocument } from "yaml";
 import { UsageError } from "../../../suites/model/errors.ts";
+import { refuseOvergrownYaml } from "../../../suites/model/overgrowth.ts";
 
 const LARGEST_MIB = 4;
 const MOST_ALIAS_USES = 10_000;
@@ -12,6 +13,7 @@ export async function refuseUnreadable(file: string): Promise<void> {
   if (info.size > LARGEST_MIB * 2 ** 20)
     throw new UsageError(`--compose cannot read ${file}: it is larger than ${LARGEST_MIB} MiB.`);
   const text = await readFile(file, "utf8");
+  refuseOvergrownYaml(file, text);
   if (!text.includes("*")) return;
   try {
     parseDocument(text, { logLevel: "silent", uniqueKeys: false }).toJS({ maxAliasCount: MOST_ALIAS_USES });

@@ -19,7 +19,7 @@ export function engineMessage(error: unknown): string {
 export class Calls {
   readonly #docker: Docker;
   readonly #stallMs: number;
-  /** Once it is set, the cleanup does not wait as long again for each of its own calls. */
+  /** While it is set, the cleanup does not wait as long again for each of its own calls. */
   #hang: RunError | undefined;
 
   constructor(docker: Docker, latencyMs: number) {
@@ -43,7 +43,10 @@ export class Calls {
     const beganAt = performance.now();
     for (;;) {
       const answer = await within(this.#stallMs, settled);
-      if (answer) return answer.value;
+      if (answer) {
+        this.#hang = undefined;
+        return answer.value;
+      }
       if (this.#hang) throw this.#hang;
       const mayAnswer =
         performance.now() - beganAt < CALL_LIMIT_MS &&

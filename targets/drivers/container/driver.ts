@@ -4,7 +4,7 @@ import { RunError, UsageError } from "../../../suites/model/errors.ts";
 import type { Recorder } from "../../../suites/model/events.ts";
 import type { TargetInfo } from "../../../suites/model/result.ts";
 import type { Output, RunContext } from "../../../suites/model/surroundings.ts";
-import type { Address, Driver, Target } from "../../../suites/model/target.ts";
+import { type Address, type Driver, StartAgain, type Target } from "../../../suites/model/target.ts";
 import { whenAborted, within } from "../../../suites/model/waiting.ts";
 import { capacityOf } from "../capacity.ts";
 import { requireFree } from "../process/ports.ts";
@@ -15,6 +15,7 @@ import { healthCommand } from "./exec.ts";
 import type { PromisedPort } from "./port-search.ts";
 import { publishing, type Reach } from "./reach.ts";
 import type { Resources } from "./resources.ts";
+import { mayShareData } from "./sharing.ts";
 import { ContainerTarget, type Launch } from "./target.ts";
 
 /** Each published port costs the engine a process, and some images expose whole ranges. */
@@ -55,6 +56,7 @@ export class ContainerDriver implements Driver {
   readonly deployment: Driver["deployment"];
   readonly can: Driver["can"];
   readonly imageVariables: readonly string[];
+  readonly sharesNothing: boolean;
   readonly signalNumber: Driver["signalNumber"] = linuxSignalNumber;
   readonly #resources: Resources;
   readonly #context: RunContext;
@@ -74,6 +76,7 @@ export class ContainerDriver implements Driver {
     this.imageVariables = (image.Config?.Env ?? []).map((entry) => entry.replace(/=.*/s, ""));
     this.stopSignal = inherited.StopSignal ? signalName(inherited.StopSignal) : undefined;
     this.deployment = deployment;
+    this.sharesNothing = !deployment && !mayShareData(blueprint);
     const { hasCgroups } = resources.engine;
     // Nothing can be run inside a frozen container, as a hook or a signal to every process must be.
     this.can = { limitCpu: hasCgroups, freeze: hasCgroups && !options.signalsAll && blueprint.preStop.length === 0 };
@@ -151,6 +154,9 @@ export class ContainerDriver implements Driver {
   }
 
   adopt({ servicePort }: Address): void {
+    // Two starts that searched at once may have settled on different ports.
+    if (this.#promised.some((port) => port.origin === "given" && port.servicePort !== servicePort))
+      throw new StartAgain();
     this.#promised = [{ servicePort, origin: "given" }];
     this.#alsoPublished = [];
   }

@@ -1,7 +1,7 @@
 import type { V1ConfigMap, V1Container, V1PodTemplateSpec, V1Secret, V1Service } from "@kubernetes/client-node";
 import { LineCounter, parseAllDocuments } from "yaml";
 import { UsageError } from "../../../suites/model/errors.ts";
-import { refuseDeepYaml } from "../../../suites/model/nesting.ts";
+import { refuseOvergrownYaml } from "../../../suites/model/overgrowth.ts";
 import { listOf } from "../../../suites/model/words.ts";
 
 import { requirePodShape } from "./shape.ts";
@@ -38,7 +38,7 @@ export function containerOf({ template, containerName }: Workload): V1Container 
 
 function parse(source: string, file: string): Resource[] {
   const text = source.replace(/\r\n?/g, "\n");
-  refuseDeepYaml(file, text);
+  refuseOvergrownYaml(file, text);
   const lineCounter = new LineCounter();
   // Kubernetes reads YAML 1.1, in which 0644 is octal. A pretty error would quote a line that may hold a secret.
   const options = {

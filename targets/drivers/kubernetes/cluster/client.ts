@@ -57,6 +57,10 @@ export class Cluster {
     this.#objects = KubernetesObjectApi.makeApiClient(config);
   }
 
+  get context(): string {
+    return this.#config.getCurrentContext();
+  }
+
   async #ask<T>(action: string, call: Promise<T>, ...tolerated: number[]): Promise<T | undefined> {
     const settled = call.then(
       (value) => ({ value }),

@@ -1,18 +1,18 @@
 import type { Readable } from "node:stream";
-import { setTimeout as sleep } from "node:timers/promises";
-import type { KubernetesObject, V1Namespace, V1Pod, V1Role, V1RoleBinding, V1Secret } from "@kubernetes/client-node";
+import type { KubernetesObject, V1Pod, V1Role, V1RoleBinding, V1Secret } from "@kubernetes/client-node";
 import { RunError } from "../../../../suites/model/errors.ts";
 import type { RunContext } from "../../../../suites/model/surroundings.ts";
 import type { Workload } from "../manifest.ts";
 import type { Cluster } from "./client.ts";
+import { createNamespace } from "./namespace.ts";
 import { PodWatch, START_LABEL, statusOf } from "./pod-watch.ts";
 
 export const RUNNER_LABEL = "gskit.dev/runner";
 export const JOB_FILE = "/gskit-job/job";
 const NAME = "gskit-runner";
-/** Should gskit be killed, what it left stops by itself. */
+/** Should gskit lose its power or its way to the cluster, what it left stops by itself. */
 const LONGEST_RUN_S = 3600;
-const REMOVAL_LIMIT_MS = 30_000;
+
 const RBAC = "rbac.authorization.k8s.io";
 
 const ROLE: V1Role = {
@@ -59,24 +59,6 @@ function runnerPod(image: string, { template: { spec } }: Workload): V1Pod {
   };
 }
 
-async function removeNamespace(cluster: Cluster, namespace: V1Namespace): Promise<void> {
-  await cluster.remove(namespace);
-  // Pods that are only test copies need not sit out their grace periods. Without the right to, they just take longer.
-  await Promise.allSettled([
-    cluster
-      .list<V1Pod>("Pod")
-      .then((pods) =>
-        Promise.all(
-          pods.map(({ metadata }) =>
-            cluster.remove({ apiVersion: "v1", kind: "Pod", metadata: { name: metadata?.name ?? "" } }, 0),
-          ),
-        ),
-      ),
-  ]);
-  const until = performance.now() + REMOVAL_LIMIT_MS;
-  while (performance.now() < until && (await cluster.read(namespace).catch(() => undefined))) await sleep(250);
-}
-
 export interface Dispatch {
   readonly image: string;
   readonly workload: Workload;
@@ -90,13 +72,7 @@ export async function dispatchRunner(
   { image, workload, objects, job }: Dispatch,
   context: RunContext,
 ): Promise<Readable> {
-  const namespace: V1Namespace = {
-    apiVersion: "v1",
-    kind: "Namespace",
-    metadata: { name: cluster.namespace, labels: { "app.kubernetes.io/managed-by": "gskit" } },
-  };
-  await cluster.create(namespace);
-  context.defer(() => removeNamespace(cluster, namespace));
+  await createNamespace(cluster, context);
   const secret: V1Secret = {
     apiVersion: "v1",
     kind: "Secret",
