@@ -14,7 +14,7 @@ const MOST_CHARACTERS = 60_000;
 const MARKS = { pass: "✅ pass", warn: "⚠️ warn", fail: "❌ fail", inconclusive: "❔ inconclusive", skip: "⏭️ skip" };
 
 /** Hosts find mentions, references, emoji and addresses after escapes are undone, so those are broken by a space with no width. */
-export function escapeMarkdown(text: string): string {
+function escapeMarkdown(text: string): string {
   return inert(text)
     .replace(/(?<=\S)@/g, "\u200b@")
     .replace(/[@#!~%&$](?=[\w"])|:(?=[\w/])|(?<=www)(?=\.)/gi, "$&\u200b")
@@ -27,7 +27,7 @@ function fenced(lines: readonly string[]): string {
   return `${fence}text\n${text}\n${fence}`;
 }
 
-export function markdownTable(titles: readonly string[], rows: readonly (readonly string[])[]): string {
+function markdownTable(titles: readonly string[], rows: readonly (readonly string[])[]): string {
   return [titles, titles.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
 

@@ -15,7 +15,7 @@ import { type Format, formatNames, formats } from "../reports/formats.ts";
 import { messageOf, UsageError } from "../suites/model/errors.ts";
 import type { Result } from "../suites/model/result.ts";
 
-export const STANDARD_OUTPUT = "-";
+const STANDARD_OUTPUT = "-";
 
 /** Where each wanted report goes. */
 export type Outputs = Readonly<Partial<Record<Format, string | undefined>>>;

@@ -63,3 +63,13 @@ export function planAhead(rules: readonly Rule[], evidence: Evidence): Scenario[
     ),
   );
 }
+
+/** The starts that should not wait for the end of the round. */
+export function planUrgent(rules: readonly Rule[], evidence: Evidence): Scenario[][] {
+  return groupIntoStarts(
+    notYetRun(
+      rules.flatMap((rule) => rule.urgent?.(evidence) ?? []),
+      evidence,
+    ),
+  );
+}

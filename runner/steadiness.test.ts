@@ -65,6 +65,42 @@ describe.concurrent("a stall is not blamed on the target", () => {
 });
 
 describe.concurrent("nothing is left", () => {
+  test("of a run whose output nobody reads, which ends", async ({ expect }) => {
+    const { child, finished, untilItSays } = launch([
+      "test",
+      "--grace",
+      "1h",
+      "--",
+      "sh",
+      "-c",
+      `trap "" TERM; node ${REFERENCE}; exit`,
+    ]);
+    await untilItSays(/stuck: sent SIGTERM/);
+    child.stderr.destroy();
+    expect((await finished).code).toBe(141);
+  });
+
+  test("but a verdict that was reached is kept", async ({ expect }) => {
+    const { child, finished } = launch(["test", "--only", "http/in-flight", "--", "node", REFERENCE]);
+    child.stdout.destroy();
+    expect((await finished).code).toBe(0);
+  });
+
+  test.skipIf(lacks("engine", "adjacent"))("on an engine that hung, once it answers again", async (context) => {
+    const relay = await relayEngine(context);
+    const { child, finished, untilItSays } = launch(
+      ["test", "--only", "signal/forwarded", "--grace", "2s", "--image", "gskit-test/shell-form"],
+      relay.env,
+    );
+    await untilItSays(/drain: sent SIGTERM/);
+    relay.gate = finished;
+    const { code, stderr } = await finished;
+    context
+      .expect([code, stderr])
+      .toEqual([4, context.expect.stringMatching(/The engine did not answer in .* when asked to/)]);
+    await context.expect.poll(() => leftoversOf(child.pid), PATIENTLY).toEqual([]);
+  });
+
   test.skipIf(process.platform !== "linux")("of a process, after SIGKILL", async ({ expect }) => {
     const marker = `KILLED_BY=${process.pid}`;
     const { child, untilItSays } = launch([

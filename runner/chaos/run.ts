@@ -39,7 +39,7 @@ async function openTrials(prepared: Prepared, scheduling: SchedulerOptions): Pro
   const { options, selection } = prepared;
   const { settings, driver } = scheduling;
   // The load needs CPU too, so a core carries fewer runs than it does scenarios.
-  const jobs = options.jobs ?? Math.max(1, Math.ceil(driver.capacity(0) / 2));
+  const jobs = options.jobs ?? Math.max(1, Math.ceil(driver.capacity(0) / 3));
   const scheduler = new Scheduler({ ...scheduling, onProgress: () => {} });
   let survey: Survey | undefined;
   scheduling.onProgress({ type: "activity", key: "chaos", text: "Looking at the target" });

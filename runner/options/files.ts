@@ -7,7 +7,7 @@ const LARGEST_BODY_MIB = 16;
 export const STANDARD_INPUT = "standard input";
 
 /** Reads no further than the limit, since the file may be a pipe or a device. */
-export function readBounded(file: string, mostMib: number): Buffer {
+function readBounded(file: string, mostMib: number): Buffer {
   const buffer = Buffer.allocUnsafe(mostMib * 1024 * 1024 + 1);
   let descriptor: number | undefined;
   let length = 0;

@@ -12,7 +12,7 @@ function secondsFor([program = "", ...args]: Command, statuses: readonly number[
 
 /** Prints medians and their ratios to the first, with the commands taking turns so that a noisy moment hits them alike. */
 export function compare(title: string, commands: Record<string, Command>, { rounds = 5, statuses = [0] } = {}): void {
-  console.log(`${title}, ${rounds > 1 ? `medians of ${rounds}` : "once each"}`);
+  console.log(`${title}, medians of ${rounds}`);
   const times = Array.from({ length: rounds }, () => Object.values(commands).map((each) => secondsFor(each, statuses)));
   const medianOf = (index: number): number => median(times.map((round) => round[index] ?? 0));
   for (const [index, name] of Object.keys(commands).entries())

@@ -24,28 +24,30 @@ export function timeInterfaces(): Promise<void> {
         "a.test.mjs",
         `import { testShutdown } from "${resolve("dist/vitest.js")}"; await testShutdown(${options});`,
       );
-      const result = join(folder, "result.json");
-      compare(
-        `${size} of the reference server`,
-        {
-          command: [GSKIT, "test", "--config", config, "--json", result],
-          API: ["node", api],
-          vitest: ["node_modules/.bin/vitest", "run", "--root", folder],
-          "report, as HTML": [GSKIT, "report", result, "--html", join(folder, "report.html")],
-          [`chaos, ${10 * size} runs`]: [
-            GSKIT,
-            "chaos",
-            "--image",
-            REFERENCE_IMAGE,
-            "--seed",
-            "1",
-            "--runs",
-            `${10 * size}`,
-          ],
-          ...(size === 1 && { certify: [GSKIT, "certify", "--image", REFERENCE_IMAGE, "--out", folder] }),
-        },
-        { rounds: 1 },
+      const adapters = targets.map(([framework]) =>
+        write(
+          `${framework}.yaml`,
+          JSON.stringify({ framework, version: 1, image: REFERENCE_IMAGE, protocols: ["http", "websocket"] }),
+        ),
       );
+      const result = join(folder, "result.json");
+      compare(`${size} of the reference server`, {
+        command: [GSKIT, "test", "--config", config, "--json", result],
+        API: ["node", api],
+        vitest: ["node_modules/.bin/vitest", "run", "--root", folder],
+        "report, as HTML": [GSKIT, "report", result, "--html", join(folder, "report.html")],
+        [`chaos, ${10 * size} runs`]: [
+          GSKIT,
+          "chaos",
+          "--image",
+          REFERENCE_IMAGE,
+          "--seed",
+          "1",
+          "--runs",
+          `${10 * size}`,
+        ],
+        certify: [GSKIT, "certify", ...adapters, "--out", join(folder, "certificates")],
+      });
     }
   });
 }

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { faults } from "../../targets/reference/faults/faults.ts";
 import { GSKIT } from "../testing/gskit.ts";
 import { type Command, compare } from "./compare.ts";
+import { inLanes } from "./lanes.ts";
 
 import { measure } from "./measure.ts";
 
@@ -44,10 +45,7 @@ export function comparePeer(): void {
 
 /** What rolloutkit fails, for the correct server and for each reference fault. */
 export async function listPeerFindings(): Promise<void> {
-  const left = hasPeer() ? ["", ...Object.keys(faults)] : [];
-  const work = async (): Promise<void> => {
-    for (let fault = left.shift(); fault !== undefined; fault = left.shift())
-      console.log(`  ${(fault || "no fault").padEnd(28)} ${await complaintsOf(fault)}`);
-  };
-  await Promise.all(Array.from({ length: AT_ONCE }, work));
+  await inLanes(AT_ONCE, hasPeer() ? ["", ...Object.keys(faults)] : [], async (fault) =>
+    console.log(`  ${(fault || "no fault").padEnd(28)} ${await complaintsOf(fault)}`),
+  );
 }

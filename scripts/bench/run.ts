@@ -4,6 +4,7 @@ import { EVERY_HINT, GSKIT, HINTS, QUICK, REFERENCE } from "../testing/gskit.ts"
 import { REFERENCE_IMAGE } from "../testing/images.ts";
 import { type Command, compare } from "./compare.ts";
 import { timeInterfaces } from "./interfaces.ts";
+import { checkMess } from "./mess.ts";
 import { comparePeer, listPeerFindings } from "./peer.ts";
 import { checkSteadiness } from "./steadiness.ts";
 
@@ -44,12 +45,13 @@ function faulty(): void {
     ...QUICK,
     ...HINTS,
   ];
-  const faults = ["no-handler", "no-deadline", "never-exits", "waits-for-every-peer"];
+  const faults = ["no-handler", "no-deadline", "never-exits"];
   const commands = Object.fromEntries(faults.map((fault) => [fault, test("faulty", fault)]));
+  const several = "no-deadline,ignores-second-signal,sweeps-idle-once,waits-for-silent,endless-grpc";
   compare(
     "Faulty targets with 5 s of grace",
-    { ...commands, wrapper: test("shell-form", "") },
-    { rounds: 1, statuses: [1] },
+    { ...commands, wrapper: test("shell-form", ""), "five faults": test("faulty", several) },
+    { statuses: [1] },
   );
 }
 
@@ -62,8 +64,8 @@ const sections: Record<string, () => unknown> = {
   interfaces: timeInterfaces,
   peer: comparePeer,
   "peer-faults": listPeerFindings,
-
   steadiness: checkSteadiness,
+  mess: checkMess,
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(sections);

@@ -1,6 +1,6 @@
 // Run by scripts/cluster/run, beside a real cluster.
 import { execFileSync, spawnSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "vitest";
 import type { Result } from "../../suites/model/result.ts";
@@ -18,6 +18,14 @@ const pairs = Object.entries(PAIRS).filter(([name]) => (process.env.GSKIT_EVERY_
 const kubectl = (...args: string[]): string => execFileSync("kubectl", args, { encoding: "utf8" });
 const failed = ({ rules }: Result): string[] => rules.flatMap(({ id, status }) => (status === "fail" ? [id] : []));
 const namespaceIn = (text: string): string => /namespace (gskit-\w+)/.exec(text)?.[1] ?? "none";
+
+/** A kubeconfig for a new service account. */
+function kubeconfigOf(account: string): string {
+  kubectl("create", "serviceaccount", account);
+  const config = JSON.parse(kubectl("config", "view", "--flatten", "--output", "json"));
+  config.users[0].user = { token: kubectl("create", "token", account).trim() };
+  return JSON.stringify(config);
+}
 
 function predict(folder: string, ...flags: string[]): Result {
   const command = [GSKIT, "test", "--json", "-", ...MANIFEST, ...flags];
@@ -79,10 +87,7 @@ describe.concurrent("trouble", () => {
   });
 
   test("so does a forbidden call, and a context that does not exist", async (context) => {
-    kubectl("create", "serviceaccount", "nobody");
-    const config = JSON.parse(kubectl("config", "view", "--flatten", "--output", "json"));
-    config.users[0].user = { token: kubectl("create", "token", "nobody").trim() };
-    const folder = folderWith(context, { "deploy.yaml": manifestOf(), config: JSON.stringify(config) });
+    const folder = folderWith(context, { "deploy.yaml": manifestOf(), config: kubeconfigOf("nobody") });
     const forbidden = await gskit(["test", ...ON_CLUSTER], { KUBECONFIG: join(folder, "config") }, folder);
     context
       .expect([forbidden.code, forbidden.stderr])
@@ -91,6 +96,39 @@ describe.concurrent("trouble", () => {
     context
       .expect([unknown.code, unknown.stderr])
       .toEqual([2, context.expect.stringContaining("the kubeconfig has lab")]);
+  });
+
+  test("the permissions in the docs are enough, even to clean up after SIGKILL", async (context) => {
+    const table = readFileSync("docs/kubernetes.md", "utf8").replace(/.*### Permissions|\n## .*/gs, "");
+    const rules = [...table.matchAll(/^\| (`.*?) +\| (.*?) +\|$/gm)].map(([, names = "", verbs = ""]) => ({
+      apiGroups: ["*"],
+      resources: names.match(/(?<=`)[\w/]+(?=`)/g),
+      verbs: verbs.split(", "),
+    }));
+    const role = {
+      apiVersion: "rbac.authorization.k8s.io/v1",
+      kind: "ClusterRole",
+      metadata: { name: "tester" },
+      rules,
+    };
+    const folder = folderWith(context, {
+      "deploy.yaml": manifestOf(),
+      role: JSON.stringify(role),
+      config: kubeconfigOf("tester"),
+    });
+    kubectl("create", "--filename", join(folder, "role"));
+    kubectl("create", "clusterrolebinding", "tester", "--clusterrole=tester", "--serviceaccount=default:tester");
+    const { child, finished, untilItSays } = launch(
+      ["test", ...ON_CLUSTER],
+      { KUBECONFIG: join(folder, "config") },
+      folder,
+    );
+    await untilItSays(/stuck: ready/);
+    child.kill("SIGKILL");
+    const namespace = namespaceIn((await finished).stderr);
+    await context.expect
+      .poll(() => kubectl("get", "namespaces"), { timeout: 60_000, interval: 500 })
+      .not.toContain(namespace);
   });
 
   test("it applies only what the pod needs, and Ctrl-C removes that", async (context) => {

@@ -42,6 +42,8 @@ export interface Rule<Cause extends string = string> {
   scenarios(settings: Settings): readonly Scenario[];
   /** More scenarios, where the timelines so far leave a doubt. */
   followUp?(evidence: Evidence): readonly Scenario[];
+  /** Follow-ups that are worth beginning while other starts of the round still run. */
+  urgent?(evidence: Evidence): readonly Scenario[];
   judge(evidence: Evidence): Verdict<Cause>;
   /** What was found, where `judge` leaves that out on a server that another rule fails. */
   sighted?(evidence: Evidence): Pick<Verdict, "found">;

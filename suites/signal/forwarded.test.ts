@@ -37,6 +37,12 @@ test("silence with a request open is followed up with nothing open", () => {
   expect(judge(ignored("node server.js"), story("idle").exit(120)).status).toBe("pass");
 });
 
+test("that follow-up begins as soon as one start has needed SIGKILL in silence", () => {
+  const urgent = (...timelines) => forwarded.urgent(evidence(timelines)).map(({ id }) => id);
+  const silent = story("stuck").exchange(BODY, { to: 10_020 }).probes(10, 10_000, 404).killed();
+  expect([urgent(), urgent(silent), urgent(silent, story("websockets").exit(120))]).toEqual([[], ["idle"], []]);
+});
+
 test("an init that shows no handler is not the culprit", () => {
   const verdict = judge(ignored("/sbin/docker-init -- node server.js", "node server.js"), story("idle").killed());
   expect(culprit(verdict)).toBe("node server.js");

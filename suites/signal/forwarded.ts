@@ -87,6 +87,10 @@ function rulesOutWaiting(stop: Stop, { stopSignalNumber }: Settings): boolean {
   return stop.killed && (neverArrives || !exchangesOf(stop.timeline).some((open) => isOpenAt(open, stop.signal.at)));
 }
 
+function isSettled(evidence: Evidence): boolean {
+  return allStops(evidence).some((each) => reactionIn(each) || rulesOutWaiting(each, evidence.settings));
+}
+
 export function explainSilence(stop: Stop, idleStop: Stop, { graceMs }: Settings): Verdict<Cause> {
   const { signal } = stop.signal;
   const served = exchangesOf(stop.timeline, "probe").findLast(({ status }) => status !== undefined);
@@ -126,9 +130,10 @@ export const forwarded: Rule<Cause> = {
   followUp(evidence) {
     const stop = stopIn(evidence, drain);
     if (stop && leftHastily(evidence, stop)) return [frozenServer];
-    const settled = allStops(evidence).some((each) => reactionIn(each) || rulesOutWaiting(each, evidence.settings));
-    return settled ? [] : [idle];
+    return isSettled(evidence) ? [] : [idle];
   },
+
+  urgent: (evidence) => (allStops(evidence).some(({ killed }) => killed) && !isSettled(evidence) ? [idle] : []),
 
   judge(evidence) {
     const { settings } = evidence;

@@ -9,7 +9,7 @@ import { holderAmong, judgeHolder } from "../traffic/occupancy.ts";
 import { type Request, withHeaders } from "../traffic/request.ts";
 import { send } from "../traffic/send.ts";
 
-export const EVENT_STREAM = "text/event-stream";
+const EVENT_STREAM = "text/event-stream";
 /** Some servers send no head until their first event. */
 const HEAD_LIMIT_MS = 2500;
 

@@ -30,7 +30,7 @@ function workDoneAt(stop: Stop): number {
 }
 
 /** Whether the server stayed longer than it does when its clients hang up. */
-export function exitWasHeld(evidence: Evidence, stop: Stop): boolean {
+function exitWasHeld(evidence: Evidence, stop: Stop): boolean {
   if (stop.killed) return true;
   const drained = finalDrain(evidence);
   const quickestMs = quickestExitMs(evidence);

@@ -95,7 +95,7 @@ export const pausedDependencies: Scenario = {
 };
 
 /** The same pause with no signal, since an application may give up on a slow dependency by itself. */
-export function pausedControl(afterMs: number): Scenario {
+function pausedControl(afterMs: number): Scenario {
   return {
     id: "paused-control",
     exclusive: true,

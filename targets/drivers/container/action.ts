@@ -25,7 +25,7 @@ export interface Subject {
   reach(port: number): Pick<Address, "host" | "port"> | undefined;
 }
 
-export function describeAction(action: Action): string {
+function describeAction(action: Action): string {
   return "exec" in action
     ? `\`${action.exec.Cmd?.join(" ")}\``
     : "http" in action
