@@ -26,6 +26,7 @@ export class Context implements RunContext {
   }
 
   readonly defer: RunContext["defer"] = (cleanUp) => void this.#cleanUps.push(cleanUp);
+  readonly fail: RunContext["fail"] = (error) => this.#closing.abort(error);
   readonly note: RunContext["note"] = (text) => void this.notes.add(text);
   readonly caveat: RunContext["caveat"] = (text) => void this.caveats.add(text);
   readonly conceal: RunContext["conceal"] = (variables) => this.secrets.addVariables(variables);

@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { folderWith } from "../scripts/testing/folder.ts";
 import { manifestOf } from "../scripts/testing/manifests.ts";
 import { GskitError } from "../suites/model/errors.ts";
+import { refuseUnreadable } from "../targets/drivers/compose/limits.ts";
 import { expand, quantity } from "../targets/drivers/kubernetes/environment.ts";
 import { readWorkload } from "../targets/drivers/kubernetes/manifest.ts";
 import { parseListeners } from "../targets/drivers/listeners.ts";
@@ -106,6 +107,16 @@ test.for([
       .join("\n"),
     /alias/i,
   ],
+  [
+    "a bomb with empty leaves",
+    [..."abcdefghij"]
+      .map((name, at, all) => `${name}: &${name} [${at ? Array(9).fill(`*${all[at - 1]}`) : ""}]`)
+      .join("\n"),
+    /expand to over 16 MB/,
+  ],
+  ["a large text, many times", `a: &a ${"x".repeat(100_000)}\nb: [${Array(999).fill("*a")}]`, /expand to over 16 MB/],
+  ["an alias inside its anchor", "a: &a [*a]", /expand to over 16 MB/],
+  ["a crowd of aliases", `a: &a x\nb: [${Array(2001).fill("*a")}]`, /over 2,000 aliases/],
   ["a crowd of empty maps", `a: [${"{},".repeat(200_000)}]`, /over 500,000 tokens/],
   ["deep brackets", `a: ${"[".repeat(100_000)}`, /nested over 50 deep/],
   ["deep maps in brackets", `a: ${"{a: ".repeat(100_000)}`, /nested over 50 deep/],
@@ -114,8 +125,10 @@ test.for([
     Array.from({ length: 1200 }, (_, depth) => `${" ".repeat(depth)}a:`).join("\n"),
     /nested over 50 deep/,
   ],
-])("%s is refused in a config and in a manifest", ([, text, words], context) => {
-  expect(() => readConfigFile(join(folderWith(context, { "a.yaml": text }), "a.yaml"))).toThrow(words);
+])("%s is refused in a config, a manifest and what a Compose file includes", async ([, text, words], context) => {
+  const folder = folderWith(context, { "a.yaml": text, "compose.yaml": "include: [{path: [a.yaml]}]" });
+  await expect(refuseUnreadable(join(folder, "compose.yaml"))).rejects.toThrow(words);
+  expect(() => readConfigFile(join(folder, "a.yaml"))).toThrow(words);
   expect(() => readWorkload(text, "deploy.yaml", {})).toThrow(words);
 });
 

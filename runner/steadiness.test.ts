@@ -80,6 +80,14 @@ describe.concurrent("nothing is left", () => {
     expect((await finished).code).toBe(141);
   });
 
+  test.skipIf(process.platform !== "linux")("of a daemon that a set-up step started", async ({ expect }) => {
+    const flags = ["--only", "signal/forwarded", "--setup", "run setsid -f sleep 60 >/dev/null 2>&1"];
+    const { finished, untilItSays } = launch(["test", ...flags, "--", "node", REFERENCE], { SET_UP_BY: process.pid });
+    await untilItSays(/Set up/);
+    expect((await finished).code).toBe(0);
+    await expect.poll(() => pidsWithVariable(`SET_UP_BY=${process.pid}`), PATIENTLY).toEqual([]);
+  });
+
   test("but a verdict that was reached is kept", async ({ expect }) => {
     const { child, finished } = launch(["test", "--only", "http/in-flight", "--", "node", REFERENCE]);
     child.stdout.destroy();
@@ -95,9 +103,7 @@ describe.concurrent("nothing is left", () => {
     await untilItSays(/drain: sent SIGTERM/);
     relay.gate = finished;
     const { code, stderr } = await finished;
-    context
-      .expect([code, stderr])
-      .toEqual([4, context.expect.stringMatching(/The engine did not answer in .* when asked to/)]);
+    context.expect([code, stderr]).toEqual([4, context.expect.stringMatching(/The engine has hung/)]);
     await context.expect.poll(() => leftoversOf(child.pid), PATIENTLY).toEqual([]);
   });
 

@@ -19,6 +19,8 @@ test.skipIf(lacks("engine", "time")).for([
   ["message-flood", LOCAL, 3, /5000 frames a second/],
   ["ping-flood", LOCAL, 3, /5000 frames a second/],
   ["endless-message", ["--ws", "/", ...LOCAL], 3, /16 MiB/],
+  ["fragment-flood", ["--ws", "/", ...LOCAL], 3, /5000 frames a second/],
+  ["large-messages", LOCAL, 3, /32 MiB at once/],
   ["daemon", LOCAL, 4, /stay in the foreground/],
   ["crash", LOCAL, 4, /exited with status 70 before it was signalled/],
   ["crash", CONTAINED, 4, /status 70 before it was signalled. It had just been sent POST/],

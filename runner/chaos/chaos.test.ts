@@ -64,7 +64,9 @@ describe.concurrent("races", () => {
       ],
       folder,
     );
-    context.expect(rules.filter(({ status }) => status === "fail").map(({ id }) => id)).toEqual(["signal/forwarded"]);
+    context
+      .expect(rules.filter(({ status }) => status === "fail").map(({ advice }) => advice.id))
+      .toEqual(["late-handler"]);
   });
 });
 

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { isScalar, isSeq, isMap as isYamlMap, LineCounter, type Node, parseDocument, visit } from "yaml";
-import { messageOf, UsageError } from "../../suites/model/errors.ts";
-import { refuseOvergrownYaml } from "../../suites/model/overgrowth.ts";
+import { UsageError } from "../../suites/model/errors.ts";
+import { contentOf, refuseOvergrownYaml } from "../../suites/model/overgrowth.ts";
 import { readText } from "./files.ts";
 import { type Path, plainKey } from "./texts.ts";
 
@@ -77,12 +77,7 @@ export function readConfigFile(file: string): ConfigFile {
     },
   });
 
-  let content: unknown;
-  try {
-    content = document.toJS();
-  } catch (problem) {
-    throw new UsageError(`${file}: ${messageOf(problem)}.`);
-  }
+  const content = contentOf(file, document);
   const lineOf = (path: Path): number => {
     let [node, offset]: [unknown, number] = [document.contents, 0];
     for (const step of path) {

@@ -2,7 +2,7 @@ import { fill } from "../../suites/model/step.ts";
 import type { RunContext, Surroundings } from "../../suites/model/surroundings.ts";
 import type { Driver } from "../../suites/model/target.ts";
 import { whenAborted, within } from "../../suites/model/waiting.ts";
-import { runShell } from "../../targets/drivers/program.ts";
+import { runShell } from "../../targets/drivers/shell.ts";
 import { isLocal } from "../options/contradictions.ts";
 import type { Options } from "../options/table.ts";
 import type { Opened } from "./launch.ts";
@@ -34,8 +34,7 @@ export async function openSite(options: Options, folder: string, context: RunCon
   const { driver, dependencies, values } = opened;
   const surroundings: Surroundings = {
     dependencies,
-    runHere: (command) =>
-      runShell(fill(command, values), { cwd: folder, signal: context.signal, limitMs: context.patienceMs }),
+    runHere: (command) => runShell(fill(command, values), { cwd: folder }, context),
     runTask: (command) => driver.runTask(command),
   };
   return { driver, surroundings };

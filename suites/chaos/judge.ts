@@ -38,6 +38,13 @@ export const CHAOS_RULES: readonly string[] = [
 
 const HELD: Verdict = pass("");
 
+function judgeSilence(stop: Stop, { moment, afterMs }: Facts["plan"], settings: Facts["settings"]): Verdict {
+  const verdict = explainSilence(stop, stop, settings);
+  if (moment === "settled" || verdict.cause !== "no-handler") return verdict;
+  const when = `${formatDuration(afterMs)} after ${moment === "ready" ? "its first answer" : "it was started"}`;
+  return { ...verdict, cause: "late-handler", summary: `${verdict.summary} The signal came ${when}.` };
+}
+
 /** SIGKILL was needed. Once it is known what for, all that it cut is the same fault. */
 function judgeKilled({ stop, plan, settings }: Facts, entries: readonly Entry[]): Verdicts {
   const open = exchangesOf(stop.timeline).filter(
@@ -49,7 +56,7 @@ function judgeKilled({ stop, plan, settings }: Facts, entries: readonly Entry[])
     return [
       holder
         ? ["http/new-connections", fail("keeps-serving", waits, proofOf(stop, holder))]
-        : ["signal/forwarded", explainSilence(stop, stop, settings)],
+        : ["signal/forwarded", judgeSilence(stop, plan, settings)],
     ];
   }
   // A sliver of a core may be too little for an honest shutdown.

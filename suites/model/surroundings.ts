@@ -34,6 +34,8 @@ export interface RunContext {
   readonly patienceMs: number;
   /** Runs when the run ends, however it ends; the last first. */
   defer(cleanUp: () => Promise<unknown>): void;
+  /** Ends the run with this error, whatever it is waiting for. */
+  fail(error: Error): void;
   /** Says something beside the verdict. */
   note(text: string): void;
   /** The same, but only if the run does not pass. */

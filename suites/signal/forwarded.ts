@@ -51,6 +51,11 @@ const causes = {
       "The server has no handler for the signal: the kernel drops such signals for PID 1, so it does not even die. A handler that first waits out the grace period looks the same.",
     fix: "Handle the signal: stop accepting connections, wait for requests in flight, then exit.",
   },
+  "late-handler": {
+    cause:
+      "The signal came before the server had a handler for it, and the kernel drops such signals for PID 1. A server that never installs one looks the same; `gskit test` tells them apart.",
+    fix: "Install the handler before anything else, and before listening. For the moment before even that, run under an init (--init), so that the signal ends the process.",
+  },
   "no-effect": {
     cause:
       "The server logged something after the signal but went on serving. Its handler does not stop it, or waits longer than the grace period first.",

@@ -3,14 +3,11 @@ import type { Wire } from "../model/scenario.ts";
 import { Call } from "../traffic/call.ts";
 import { dial } from "../traffic/dial.ts";
 import type { Request } from "../traffic/request.ts";
+import { LARGEST_MESSAGE_BYTES, limitFlood, MOST_FRAMES_A_SECOND } from "./flood.ts";
 
 export const UPGRADED = 101;
 /** What `ws` reports when a connection ends with no Close frame. */
 const NO_CLOSE_FRAME = 1006;
-const LARGEST_MESSAGE_BYTES = 16 * 1024 * 1024;
-const MOST_FRAMES_A_SECOND = 5000;
-/** Behind more than gskit can read, a Close frame would be late by gskit's doing. */
-export const FLOODED = `over ${MOST_FRAMES_A_SECOND} frames a second, or a message of over 16 MiB`;
 
 export interface SocketRequest extends Request {
   readonly protocols: readonly string[];
@@ -37,7 +34,8 @@ function speakSocketIo(socket: WebSocket, messages: readonly string[]): void {
 export async function openSocket(wire: Wire, request: SocketRequest): Promise<OpenSocket> {
   const { WebSocket } = await import("ws");
   const call = new Call(wire, request);
-  const options: ClientOptions & { closeTimeout: number } = {
+  const connection = dial(wire, call);
+  const options: ClientOptions & { closeTimeout: number; maxFragments: number } = {
     // `ws` reports a Close frame only once the connection ends, which a dead container may never do.
     closeTimeout: 250,
     headers: request.headers,
@@ -45,7 +43,8 @@ export async function openSocket(wire: Wire, request: SocketRequest): Promise<Op
     maxPayload: LARGEST_MESSAGE_BYTES,
     autoPong: false,
     skipUTF8Validation: true,
-    createConnection: () => dial(wire, call),
+    maxFragments: MOST_FRAMES_A_SECOND,
+    createConnection: () => connection,
     // Set here, since a URL would normalise the path.
     finishRequest(outgoing): void {
       outgoing.path = request.path;
@@ -62,16 +61,8 @@ export async function openSocket(wire: Wire, request: SocketRequest): Promise<Op
   });
   // Pongs that the server does not read must not pile up here.
   socket.on("ping", (data) => call.isOpen && socket.bufferedAmount === 0 && socket.pong(data));
-  socket.on("error", (error: NodeJS.ErrnoException) => {
-    if (call.status === undefined) call.onBroken(error);
-    else if (error.code === "WS_ERR_UNSUPPORTED_MESSAGE_LENGTH") call.close("abandoned", FLOODED);
-  });
-  let recent = { since: 0, frames: 0 };
-  const countFrame = (): void => {
-    if (performance.now() - recent.since > 1000) recent = { since: performance.now(), frames: 0 };
-    if (++recent.frames > MOST_FRAMES_A_SECOND) call.close("abandoned", FLOODED);
-  };
-  socket.on("message", countFrame).on("ping", countFrame).on("pong", countFrame);
+  socket.on("error", (error) => call.status === undefined && call.onBroken(error));
+  limitFlood(wire, call, socket, connection);
   socket.on("close", (code, reason) => {
     if (code === NO_CLOSE_FRAME) return call.onBroken();
     call.onGoodbye(reason.toString(), code);

@@ -23,7 +23,8 @@ import { judgeHolder } from "../traffic/occupancy.ts";
 import { lastServedAt, servedUntil } from "../traffic/probes.ts";
 import { drain, stuck } from "../traffic/scenarios.ts";
 import { DISTINCT_MS, finalDrain } from "../traffic/work.ts";
-import { FLOODED, UPGRADED } from "./client.ts";
+import { UPGRADED } from "./client.ts";
+import { FLOODED } from "./flood.ts";
 import { CONTROL_ID, manySockets, openSockets, SETTLE_MS, socketControl } from "./scenario.ts";
 
 /** What `ws` reports for a Close frame that carries no code. */

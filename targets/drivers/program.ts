@@ -85,7 +85,3 @@ export async function runProgram(
   const [code, name] = ending as [number | null, NodeJS.Signals];
   return { status: code ?? 128 + constants.signals[name], stdout: stdout.text, stderr: stderr.text };
 }
-
-export function runShell(command: string, invocation: Invocation): Promise<Output> {
-  return runProgram(process.platform === "win32" ? ["cmd", "/c", command] : ["sh", "-c", command], invocation);
-}

@@ -1,8 +1,8 @@
 // A program of its own, which a Guard starts with the chores that gskit did not live to do.
 import { rm } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
+import { Brood } from "./brood.ts";
 import type { Chore } from "./guard.ts";
-import { pidsWithVariable } from "./proc.ts";
 import { sendSignal } from "./program.ts";
 
 /** The engine may still be making something that gskit asked for, so it is swept again after each of these. */
@@ -32,7 +32,7 @@ async function perform(chore: Chore): Promise<void> {
   else if ("namespace" in chore) await leaveCluster(chore.context, chore.namespace);
   else if ("group" in chore) sendSignal(-chore.group, "SIGKILL");
   else if ("folder" in chore) await rm(chore.folder, { recursive: true, force: true });
-  else for (const pid of await pidsWithVariable(chore.marker)) sendSignal(pid, "SIGKILL");
+  else await new Brood(chore.marker).kill();
 }
 
 await Promise.allSettled(process.argv.slice(2).map((text) => perform(JSON.parse(text))));

@@ -1,16 +1,16 @@
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { ContainerInspectInfo, ImageInspectInfo } from "dockerode";
 import { messageOf, RunError, UsageError } from "../../../suites/model/errors.ts";
 import type { RunContext } from "../../../suites/model/surroundings.ts";
 import { whenAborted, within } from "../../../suites/model/waiting.ts";
 import { formatDuration, listOf } from "../../../suites/model/words.ts";
+import { Brood } from "../brood.ts";
 import type { Attachment, Blueprint } from "../container/blueprint.ts";
 import { CUT_OFF, requireIsolable } from "../container/isolation.ts";
 import { besideHome, type Reach } from "../container/reach.ts";
 import type { Resources } from "../container/resources.ts";
-import { removeContainer, sweepRun } from "../container/sweep.ts";
+import { folderOf, removeContainer, sweepRun } from "../container/sweep.ts";
 import { ContainerDependency } from "../dependencies/dependency.ts";
 import { loadTestcontainers } from "../dependencies/library.ts";
 import { Guard } from "../guard.ts";
@@ -119,10 +119,12 @@ class Copy {
     const { DockerComposeEnvironment, Wait } = await loadTestcontainers(this.#resources.engine);
     await Promise.all(dependencies.map((dependency) => dependency.watch()));
     signal.throwIfAborted();
+    const brood = new Brood();
+    const guard = new Guard({ marker: brood.marker });
     const up = new DockerComposeEnvironment(this.#folder, FILE)
       .withNoRecreate()
       .withProjectName(this.#resources.name)
-      .withEnvironment(this.#client.environment as Record<string, string>)
+      .withEnvironment({ ...(this.#client.environment as Record<string, string>), ...brood.env })
       .withClientOptions({
         commandOptions: ["--no-build"],
         ...(this.#client.isStandalone && { executable: { executablePath: "docker-compose", standalone: true } }),
@@ -135,8 +137,9 @@ class Copy {
         () => "up",
         (error) => new Error(messageOf(error)),
       );
-    // `up` cannot be cancelled, but fails once its containers are gone. The last sweep takes whatever it made meanwhile.
+    // `up` cannot be cancelled. Where its process cannot be found, it fails once its containers are gone.
     defer(async () => {
+      await guard.after(() => brood.kill());
       for (let tries = 0; tries < 10 && !(await within(tries === 0 ? 0 : 1000, up)); tries++)
         await sweepRun(this.#resources.engine, this.#resources.name);
     });
@@ -230,9 +233,10 @@ export async function openProject(
     context.conceal(await rawSecrets(named));
     throw error;
   });
-  const folder = await mkdtemp(join(tmpdir(), "gskit-"));
+  const folder = folderOf(resources.name);
   const guard = new Guard({ folder });
   context.defer(() => guard.after(() => rm(folder, { recursive: true, force: true })));
+  await mkdir(folder, { mode: 0o700 });
   const project = await withVariableContents(written, service, files, client, folder);
   context.conceal(await possibleSecrets(project));
 

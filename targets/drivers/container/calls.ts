@@ -1,12 +1,11 @@
 import type Docker from "dockerode";
 import { messageOf, RunError } from "../../../suites/model/errors.ts";
 import type { Recorder } from "../../../suites/model/events.ts";
-import { within } from "../../../suites/model/waiting.ts";
-import { formatDuration } from "../../../suites/model/words.ts";
+import { whenAborted, within } from "../../../suites/model/waiting.ts";
 
-/** A busy engine may take this long over a call, as long as it still answers a ping. */
+/** A busy engine may take this long over a call, but it answers a ping at once. */
 const CALL_LIMIT_MS = 60_000;
-const PING_LIMIT_MS = 15_000;
+const PING_LIMIT_S = 15;
 const PULSE_MS = 300;
 const STALL_MS = 800;
 
@@ -47,15 +46,25 @@ export class Calls {
         this.#hang = undefined;
         return answer.value;
       }
+      if (performance.now() - beganAt > CALL_LIMIT_MS)
+        this.#hang ??= new RunError(`The engine did not answer in ${CALL_LIMIT_MS / 1000} s when asked to ${action}.`);
       if (this.#hang) throw this.#hang;
-      const mayAnswer =
-        performance.now() - beganAt < CALL_LIMIT_MS &&
-        (await within(PING_LIMIT_MS, Promise.race([settled, this.#ping()])));
-      if (!mayAnswer)
-        this.#hang ??= new RunError(
-          `The engine did not answer in ${formatDuration(performance.now() - beganAt)} when asked to ${action}.`,
-        );
     }
+  };
+
+  /** Resolves if the engine hangs, which a pull, a build or a wait would never notice by itself. */
+  readonly watchForHang = async (signal: AbortSignal): Promise<RunError | undefined> => {
+    const ended = whenAborted(signal).then(() => true);
+    while (!(await within(1000, ended))) {
+      const answered = Promise.race([this.#ping(), ended]);
+      // Second by second, so that a time in which gskit itself stood still counts as one.
+      for (let seconds = 1; !(await within(1000, answered)); seconds++) {
+        if (seconds < PING_LIMIT_S) continue;
+        this.#hang ??= new RunError(`The engine has hung: it did not answer a ping in ${PING_LIMIT_S} s.`);
+        return this.#hang;
+      }
+    }
+    return undefined;
   };
 
   /** Records the first stall before `until`. An engine that stalls reports an exit late, which would count against the target. */

@@ -9,7 +9,7 @@ import { connectionOptions, locateEngine } from "./locate.ts";
 
 const GREETING_LIMIT_MS = 10_000;
 
-export interface Engine extends Pick<Calls, "ask" | "watchForStall"> {
+export interface Engine extends Pick<Calls, "ask" | "watchForHang" | "watchForStall"> {
   readonly docker: Docker;
   /** Points the docker command, Compose and testcontainers at this same engine. */
   readonly clientEnvironment: NodeJS.ProcessEnv;
@@ -76,7 +76,7 @@ export async function connectEngine(env: NodeJS.ProcessEnv): Promise<Engine> {
   const info = await within(GREETING_LIMIT_MS, docker.info().catch(explain));
   if (!info?.NCPU) throw unreachable(info ? "what answered is not an engine" : "it did not answer");
   const latencyMs = performance.now() - askedAt;
-  const { ask, watchForStall } = new Calls(docker, latencyMs);
+  const { ask, watchForHang, watchForStall } = new Calls(docker, latencyMs);
 
   const isLocal = options.host === undefined || /^(localhost|127\..*|\[::1\])$/.test(options.host);
   const isRootless = String(info.SecurityOptions).includes("rootless");
@@ -84,6 +84,7 @@ export async function connectEngine(env: NodeJS.ProcessEnv): Promise<Engine> {
   return {
     docker,
     ask,
+    watchForHang,
     watchForStall,
     clientEnvironment: {
       DOCKER_HOST: location.url.includes("://") ? location.url : `tcp://${location.url}`,

@@ -28,6 +28,7 @@ export class Resources {
     const labels = await labelsFor(engine, name);
     context.signal.throwIfAborted();
     const guard = new Guard({ run: name });
+    void engine.watchForHang(context.signal).then((hang) => hang && context.fail(hang));
     const tidied = Promise.allSettled([sweepDeadRuns(engine)]);
     context.defer(() => guard.after(() => Promise.all([sweepRun(engine, name), tidied])));
     return new Resources(engine, name, labels, context);

@@ -1,5 +1,6 @@
-import { readlink } from "node:fs/promises";
-import { hostname, uptime } from "node:os";
+import { readlink, rm } from "node:fs/promises";
+import { hostname, tmpdir, uptime } from "node:os";
+import { join } from "node:path";
 import type { Container } from "dockerode";
 import { readProc } from "../proc.ts";
 import type { Engine } from "./engine.ts";
@@ -25,6 +26,11 @@ export async function labelsFor({ home }: Engine, run: string): Promise<Labels> 
     "dev.gskit.began": String(Date.now()),
     [RUN]: run,
   };
+}
+
+/** Where a run may keep files of its own. */
+export function folderOf(run: string): string {
+  return join(tmpdir(), run);
 }
 
 export async function removeContainer({ ask }: Engine, container: Container): Promise<void> {
@@ -81,8 +87,11 @@ export async function sweepDeadRuns(engine: Engine): Promise<void> {
     Object.values(found).flatMap((all) => all.map(({ Labels }) => [Labels?.[RUN], Labels] as const)),
   );
   await Promise.allSettled(
-    [...runs].map(
-      async ([run, labels]) => run && labels && (await isDead(engine, labels, here)) && sweepRun(engine, run),
-    ),
+    [...runs].map(async ([run = "", labels]) => {
+      if (!labels || !(await isDead(engine, labels, here))) return;
+      // Anyone can write a label, so it is trusted as a path only if it is a name that gskit gives.
+      if (/^gskit-[0-9a-f]{12}$/.test(run)) await rm(folderOf(run), { recursive: true, force: true });
+      await sweepRun(engine, run);
+    }),
   );
 }

@@ -1,5 +1,6 @@
 import { RunError } from "../../../suites/model/errors.ts";
 import type { RunContext } from "../../../suites/model/surroundings.ts";
+import { within } from "../../../suites/model/waiting.ts";
 import { type Overrides, withOverrides } from "../container/blueprint.ts";
 import { engineMessage } from "../container/calls.ts";
 import { obtainImage } from "../container/image.ts";
@@ -7,6 +8,8 @@ import { publishing } from "../container/reach.ts";
 import type { Resources } from "../container/resources.ts";
 import { ContainerDependency, type Expectation } from "./dependency.ts";
 import { loadTestcontainers } from "./library.ts";
+
+const WIND_DOWN_MS = 5000;
 
 export interface ListedDependency extends Overrides, Expectation {
   readonly name: string;
@@ -80,7 +83,7 @@ export function startListed(
   context: RunContext,
 ): Promise<StartedDependency[]> {
   const starting = all.map((listed) => startOne(listed, network, resources, context));
-  // The sweep must not run while one of them can still create its container.
-  context.defer(() => Promise.allSettled(starting));
+  // The sweep must not run while one of them can still create its container. A hung engine never answers them.
+  context.defer(() => within(WIND_DOWN_MS, Promise.allSettled(starting)));
   return Promise.all(starting);
 }

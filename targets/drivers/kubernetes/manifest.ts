@@ -1,7 +1,7 @@
 import type { V1ConfigMap, V1Container, V1PodTemplateSpec, V1Secret, V1Service } from "@kubernetes/client-node";
 import { LineCounter, parseAllDocuments } from "yaml";
 import { UsageError } from "../../../suites/model/errors.ts";
-import { refuseOvergrownYaml } from "../../../suites/model/overgrowth.ts";
+import { contentOf, refuseOvergrownYaml } from "../../../suites/model/overgrowth.ts";
 import { listOf } from "../../../suites/model/words.ts";
 
 import { requirePodShape } from "./shape.ts";
@@ -57,14 +57,10 @@ function parse(source: string, file: string): Resource[] {
       throw new UsageError(
         `${file}, line ${lineCounter.linePos(error.pos[0]).line}: ${error.message.replace(/: .*/s, "")}.${hint}`,
       );
-    try {
-      const resource: Resource | null = document.toJS();
-      return (Array.isArray(resource?.items) ? resource.items : [resource]).filter(
-        (each): each is Resource => typeof each?.kind === "string",
-      );
-    } catch {
-      throw new UsageError(`${file} has an alias that is not defined, or aliases that expand too far.`);
-    }
+    const resource = contentOf(file, document) as Resource | null;
+    return (Array.isArray(resource?.items) ? resource.items : [resource]).filter(
+      (each): each is Resource => typeof each?.kind === "string",
+    );
   });
 }
 

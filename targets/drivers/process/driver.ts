@@ -6,7 +6,7 @@ import type { TargetInfo } from "../../../suites/model/result.ts";
 import type { Output, RunContext } from "../../../suites/model/surroundings.ts";
 import type { Address, Driver, Target } from "../../../suites/model/target.ts";
 import { capacityOf } from "../capacity.ts";
-import { runShell } from "../program.ts";
+import { runShell } from "../shell.ts";
 import { freePort, requireFree } from "./ports.ts";
 import { ProcessTarget } from "./target.ts";
 
@@ -62,8 +62,7 @@ export class ProcessDriver implements Driver {
   }
 
   runTask(command: string): Promise<Output> {
-    const { env, cwd } = this.#options;
-    return runShell(command, { env, cwd, signal: this.#context.signal, limitMs: this.#context.patienceMs });
+    return runShell(command, this.#options, this.#context);
   }
 
   adopt(address: Address): void {

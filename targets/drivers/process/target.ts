@@ -1,5 +1,4 @@
 import { type ChildProcessByStdio, execFile, spawn } from "node:child_process";
-import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { constants } from "node:os";
 import type { Readable } from "node:stream";
@@ -10,15 +9,15 @@ import type { Receivers } from "../../../suites/model/profiles.ts";
 import type { Output } from "../../../suites/model/surroundings.ts";
 import type { Address, Target } from "../../../suites/model/target.ts";
 import { within } from "../../../suites/model/waiting.ts";
+import { Brood } from "../brood.ts";
 import { Guard } from "../guard.ts";
 import { describeListeners, type Listener, portsOf } from "../listeners.ts";
 import { logSink } from "../log-sink.ts";
-import { listenersOwnedBy, pidsInGroup, pidsWithVariable } from "../proc.ts";
+import { listenersOwnedBy, pidsInGroup } from "../proc.ts";
 import { PS_COLUMNS, parseProcessTable } from "../process-table.ts";
 import { sendSignal } from "../program.ts";
 import { LOOPBACK_HOSTS } from "./ports.ts";
 
-const MARKER = "GSKIT_START";
 const LOOK_INTERVAL_MS = 25;
 
 export interface Launch {
@@ -37,7 +36,7 @@ export class ProcessTarget implements Target {
   readonly exited: Promise<void>;
   readonly #pid: number;
   readonly #launch: Launch;
-  readonly #marker: string;
+  readonly #brood: Brood;
   readonly #outputClosed: Promise<unknown>;
   readonly #child: ChildProcessByStdio<null, Readable, Readable>;
   #running = true;
@@ -45,9 +44,9 @@ export class ProcessTarget implements Target {
 
   static async start(launch: Launch, record: Recorder): Promise<ProcessTarget> {
     const [program = "", ...args] = launch.command;
-    const id = randomUUID();
-    const env = { ...process.env, ...launch.env, [MARKER]: id };
-    const guard = new Guard({ marker: `${MARKER}=${id}` });
+    const brood = new Brood();
+    const env = { ...process.env, ...launch.env, ...brood.env };
+    const guard = new Guard({ marker: brood.marker });
     const child = spawn(program, args, { env, cwd: launch.cwd, detached: true, stdio: ["ignore", "pipe", "pipe"] });
     if (child.pid === undefined) {
       void guard.after(() => {});
@@ -56,7 +55,7 @@ export class ProcessTarget implements Target {
       throw new RunError(`Cannot start "${program}": ${reason}.`);
     }
     guard.add({ group: child.pid });
-    const target = new ProcessTarget(child, launch, `${MARKER}=${id}`, record);
+    const target = new ProcessTarget(child, launch, brood, record);
     void Promise.allSettled([guard.after(() => target.exited)]);
     return target;
   }
@@ -64,13 +63,13 @@ export class ProcessTarget implements Target {
   private constructor(
     child: ChildProcessByStdio<null, Readable, Readable>,
     launch: Launch,
-    marker: string,
+    brood: Brood,
     record: Recorder,
   ) {
     this.#child = child;
     this.#pid = child.pid as number;
     this.#launch = launch;
-    this.#marker = marker;
+    this.#brood = brood;
     child.stdout.pipe(logSink("stdout", record));
     child.stderr.pipe(logSink("stderr", record));
     this.#outputClosed = once(child, "close");
@@ -81,7 +80,7 @@ export class ProcessTarget implements Target {
       this.#killGroup();
       this.#running = false;
 
-      await this.#killStrays();
+      await brood.kill();
     });
   }
 
@@ -91,15 +90,11 @@ export class ProcessTarget implements Target {
 
   /** Its process group, and whatever has left that. */
   async #members(): Promise<number[]> {
-    return [...new Set([...(await pidsInGroup(this.#pid)), ...(await pidsWithVariable(this.#marker))])];
-  }
-
-  async #killStrays(): Promise<void> {
-    for (const pid of await pidsWithVariable(this.#marker)) sendSignal(pid, "SIGKILL");
+    return [...new Set([...(await pidsInGroup(this.#pid)), ...(await this.#brood.pids())])];
   }
 
   async #listeners(): Promise<Listener[]> {
-    return listenersOwnedBy([this.#pid, ...(await pidsWithVariable(this.#marker))]);
+    return listenersOwnedBy([this.#pid, ...(await this.#brood.pids())]);
   }
 
   async addresses(): Promise<Address[]> {
@@ -121,7 +116,7 @@ export class ProcessTarget implements Target {
     const { receivers } = this.#launch;
     if (receivers === "first") return sendSignal(this.#pid, name);
     this.#awaitsAll = receivers === "all-awaited";
-    const [group, marked] = await Promise.all([pidsInGroup(this.#pid), pidsWithVariable(this.#marker)]);
+    const [group, marked] = await Promise.all([pidsInGroup(this.#pid), this.#brood.pids()]);
     for (const pid of [-this.#pid, ...marked.filter((pid) => !group.includes(pid))]) sendSignal(pid, name);
   }
 
