@@ -3,6 +3,7 @@ import type { Timeline } from "../suites/model/events.ts";
 import { profiles } from "../suites/model/profiles.ts";
 import type { Result, RuleResult } from "../suites/model/result.ts";
 import { stopIn, timelineOf, type Verdict } from "../suites/model/rule.ts";
+import { forwarded } from "../suites/signal/forwarded.ts";
 import { marksOf } from "../suites/traffic/marks.ts";
 import { conclude } from "./conclude.ts";
 import type { Context, Watchers } from "./context.ts";
@@ -11,7 +12,7 @@ import { reproduceCommand } from "./options/reproduce.ts";
 import { rulesInPlay } from "./plan.ts";
 import { applySelection, whyNotApplicable } from "./policy.ts";
 import { type Prepared, withTarget } from "./prepared.ts";
-import { type Judged, proveFix } from "./prove-fix.ts";
+import { type Judged, Prover } from "./prove-fix.ts";
 import { combine } from "./repeat.ts";
 import { recordAndJudge } from "./rounds.ts";
 import { ruleResult } from "./rule-result.ts";
@@ -21,11 +22,18 @@ async function run(prepared: Prepared, scheduling: SchedulerOptions, context: Co
   const { source, options, selection, secrets } = prepared;
   const { settings } = scheduling;
   const { redact } = secrets;
-  const scheduler = new Scheduler(scheduling);
+
   const reasons = new Map(
     rules.map((rule) => [rule.id, whyNotApplicable(rule, settings, profiles[options.profile], selection)]),
   );
   const applicable = rules.filter(({ id }) => !reasons.get(id));
+
+  const prover = new Prover(applicable, scheduling);
+  context.defer(() => prover.close());
+  const scheduler: Scheduler = new Scheduler({
+    ...scheduling,
+    onProcesses: (tree) => selection.selected.has(forwarded.id) && prover.anticipate(scheduler, tree),
+  });
 
   const inPlay = rulesInPlay(applicable, selection.selected);
   const repetitions: Map<string, Verdict>[] = [];
@@ -41,7 +49,7 @@ async function run(prepared: Prepared, scheduling: SchedulerOptions, context: Co
     );
     return { rule, ...combine(judged.map((verdict) => applySelection(rule.id, verdict, selection))) };
   });
-  const proof = await proveFix(verdicts, applicable, scheduling);
+  const proof = await prover.proofFor(scheduler, verdicts);
 
   const timelines = [...scheduler.timelines, ...(proof?.timelines ?? [])];
   const resultOf = ({ rule, ...verdict }: Judged): RuleResult =>

@@ -27,7 +27,8 @@ function groupIntoStarts(scenarios: readonly Scenario[]): Scenario[][] {
     starts.set(key, [...(starts.get(key) ?? []), scenario]);
   }
   const isLong = (start: readonly Scenario[]): number => Number(start.some(({ long }) => long));
-  return [...starts.values()].sort((a, b) => isLong(b) - isLong(a));
+  // The more scenarios share a start, the likelier that one of them holds it until SIGKILL.
+  return [...starts.values()].sort((a, b) => isLong(b) - isLong(a) || b.length - a.length);
 }
 
 function followUps(rules: readonly Rule[], evidence: Evidence): Scenario[] {

@@ -1,15 +1,13 @@
 import { RunError } from "../suites/model/errors.ts";
 import type { ProcessInfo, Timeline } from "../suites/model/events.ts";
 import type { Rule } from "../suites/model/rule.ts";
-import type { Driver, Target } from "../suites/model/target.ts";
-import { within } from "../suites/model/waiting.ts";
 import { count } from "../suites/model/words.ts";
-import { mainLine } from "../suites/signal/process-tree.ts";
+import { blame, hasDeafShell } from "../suites/signal/process-tree.ts";
+import { bypassing } from "./bypass.ts";
 import type { Combined } from "./repeat.ts";
 import { recordAndJudge } from "./rounds.ts";
-import { Scheduler, type SchedulerOptions } from "./scheduler.ts";
+import type { Scheduler, SchedulerOptions } from "./scheduler.ts";
 
-const WATCH_INTERVAL_MS = 200;
 const PREFIX = "behind-wrapper";
 /** The exit status is the wrapper's, whatever the server does. */
 const UNPROVABLE = ["exit/status"];
@@ -20,55 +18,6 @@ export interface Proof {
   readonly summary: string;
   readonly verdicts: readonly Judged[];
   readonly timelines: readonly Timeline[];
-}
-
-/** A wrapper may outlive its server, or start another. With the wrapper gone, the target would end here. */
-async function endWith(target: Target, server: ProcessInfo): Promise<void> {
-  const exited = target.exited.then(() => true);
-  while (!(await within(WATCH_INTERVAL_MS, exited))) {
-    if (!(await target.processes()).some(({ pid }) => pid === server.pid)) return target.signal("SIGKILL");
-  }
-}
-
-/** The same target, except that signals go straight to the server, as they would with the wrapper gone. */
-function bypassWrapper(target: Target, serverDepth: number): Target {
-  let server: ProcessInfo | undefined;
-  return {
-    exited: target.exited,
-    addresses: () => target.addresses(),
-    describeListeners: () => target.describeListeners(),
-    processes: () => target.processes(),
-    signalInside: async () => false,
-    run: (command) => target.run(command),
-    setFrozen: (isFrozen) => target.setFrozen(isFrozen),
-    checkHealth: () => target.checkHealth(),
-    dispose: () => target.dispose(),
-    async signal(name): Promise<void> {
-      if (name === "SIGKILL") return target.signal(name);
-      const isFirst = server === undefined;
-      server ??= mainLine(await target.processes())[serverDepth];
-      const sent = server !== undefined && (await target.signalInside([server], name));
-      if (!isFirst) return;
-      if (!server || !sent) throw new RunError("It could not be signalled from inside its container.");
-      // Should the watch fail, the grace period still ends the start.
-      void Promise.allSettled([endWith(target, server)]);
-    },
-  };
-}
-
-function bypassing(driver: Driver, serverDepth: number): Driver {
-  return {
-    info: driver.info,
-    can: driver.can,
-    sharesNothing: driver.sharesNothing ?? false,
-    stopSignal: driver.stopSignal,
-    signalNumber: (name) => driver.signalNumber(name),
-    runTask: (command) => driver.runTask(command),
-    adopt: (address) => driver.adopt(address),
-    runsSideBySide: () => driver.runsSideBySide(),
-    capacity: (bytes) => driver.capacity(bytes),
-    start: async (record) => bypassWrapper(await driver.start(record), serverDepth),
-  };
 }
 
 function summarise(verdicts: readonly Judged[], becomesInit: boolean): string {
@@ -83,21 +32,7 @@ function summarise(verdicts: readonly Judged[], becomesInit: boolean): string {
   return `Mending the entrypoint is enough: signalled directly, the server fails no rule.${caveat}`;
 }
 
-/** When a wrapper loses the signal, runs the contract again on the server behind it. */
-export async function proveFix(
-  verdicts: readonly Judged[],
-  rules: readonly Rule[],
-  options: SchedulerOptions,
-): Promise<Proof | undefined> {
-  const server = verdicts.flatMap(({ tree }) => tree ?? []).find(({ role }) => role === "server");
-  if (!server) return undefined;
-
-  const scheduler = new Scheduler({
-    ...options,
-    driver: bypassing(options.driver, server.depth),
-    onProgress: ({ key, text, ...rest }) =>
-      options.onProgress({ ...rest, key: `${PREFIX} ${key}`, text: `${PREFIX} ${text}` }),
-  });
+async function prove(scheduler: Scheduler, rules: readonly Rule[], options: SchedulerOptions): Promise<Proof> {
   const provable = rules.filter(({ id }) => !UNPROVABLE.includes(id));
   const timelines = (): Timeline[] =>
     scheduler.timelines.map(({ scenarios, events }) => ({ scenarios: [`${PREFIX}:${scenarios.join("+")}`], events }));
@@ -119,5 +54,56 @@ export async function proveFix(
       verdicts: [],
       timelines: timelines(),
     };
+  }
+}
+
+/** When a wrapper loses the signal, runs the contract again on the server behind it. */
+export class Prover {
+  readonly #rules: readonly Rule[];
+  readonly #options: SchedulerOptions;
+  readonly #needless = new AbortController();
+  #proving: Promise<[PromiseSettledResult<Proof>]> | undefined;
+
+  constructor(rules: readonly Rule[], options: SchedulerOptions) {
+    this.#rules = rules;
+    this.#options = options;
+  }
+
+  #begin(main: Scheduler, serverDepth: number): Promise<[PromiseSettledResult<Proof>]> {
+    const { driver, signal, onProgress } = this.#options;
+    const scheduler = main.beside({
+      ...this.#options,
+      driver: bypassing(driver, serverDepth),
+      signal: AbortSignal.any([signal, this.#needless.signal]),
+      onProgress: ({ key, text, ...rest }) =>
+        onProgress({ ...rest, key: `${PREFIX} ${key}`, text: `${PREFIX} ${text}` }),
+    });
+    return Promise.allSettled([prove(scheduler, this.#rules, this.#options)]);
+  }
+
+  /** It takes a whole grace period to show that a shell swallows the signal, and the proof need not wait for that. */
+  anticipate(main: Scheduler, tree: readonly ProcessInfo[]): void {
+    const { driver, settings } = this.#options;
+    const { wrapper, server } = blame(tree) ?? {};
+    const isDropped =
+      driver.info.kind === "container" &&
+      settings.receivers === "first" &&
+      hasDeafShell(tree, settings.stopSignalNumber);
+    if (isDropped && wrapper && server) this.#proving ??= this.#begin(main, server.depth);
+  }
+
+  async proofFor(main: Scheduler, verdicts: readonly Judged[]): Promise<Proof | undefined> {
+    const server = verdicts.flatMap(({ tree }) => tree ?? []).find(({ role }) => role === "server");
+    if (!server) return undefined;
+    this.#proving ??= this.#begin(main, server.depth);
+    const [settled] = await this.#proving;
+    if (settled.status === "rejected") throw settled.reason;
+    return settled.value;
+  }
+
+  /** Resolves once none of its starts is left. */
+  async close(): Promise<void> {
+    this.#needless.abort();
+    await this.#proving;
   }
 }

@@ -1,13 +1,12 @@
 import { setMaxListeners } from "node:events";
 import { NotReady, RunError } from "../suites/model/errors.ts";
-import type { Timeline } from "../suites/model/events.ts";
+import type { ProcessInfo, Timeline } from "../suites/model/events.ts";
 import type { Progress } from "../suites/model/result.ts";
 import type { Scenario } from "../suites/model/scenario.ts";
 import { stopOf } from "../suites/model/stop.ts";
 import { StartAgain } from "../suites/model/target.ts";
 import { formatDuration } from "../suites/model/words.ts";
 import { Slots } from "./slots.ts";
-
 import { Recording } from "./start/recording.ts";
 import { describeStall, stallIn } from "./start/stalls.ts";
 import { runStart, type StartRequest } from "./start/start.ts";
@@ -29,6 +28,15 @@ export interface SchedulerOptions
   /** The `performance.now()` that timelines count from. */
   readonly origin: number;
   onProgress(progress: Progress): void;
+  /** Hears what each start runs, as its stop begins. */
+  onProcesses?(processes: readonly ProcessInfo[]): void;
+}
+
+/** What all the starts of one target have in common. */
+interface Common {
+  readonly slots: Slots;
+  readonly learnt: StartRequest["learnt"];
+  hasBooted: boolean;
 }
 
 function outcomeOf(timeline: Timeline, graceMs: number): string {
@@ -43,16 +51,20 @@ export class Scheduler {
   readonly timelines: Timeline[] = [];
   readonly notes: string[] = [];
   readonly #options: SchedulerOptions;
-  readonly #slots = new Slots();
+  readonly #common: Common;
   readonly #failure = new AbortController();
   readonly #signal: AbortSignal;
-  readonly #learnt: StartRequest["learnt"] = {};
-  #hasBooted = false;
 
-  constructor(options: SchedulerOptions) {
+  constructor(options: SchedulerOptions, common: Common = { slots: new Slots(), learnt: {}, hasBooted: false }) {
+    this.#common = common;
     this.#options = options;
     this.#signal = AbortSignal.any([options.signal, this.#failure.signal]);
     setMaxListeners(0, this.#signal);
+  }
+
+  /** Another scheduler, whose starts take their turns with this one's but fail by themselves. */
+  beside(options: SchedulerOptions): Scheduler {
+    return new Scheduler(options, this.#common);
   }
 
   /** Resolves, or rejects with the first error, only when every start has been removed. */
@@ -96,13 +108,13 @@ export class Scheduler {
 
   async #runWithRetry(scenarios: readonly Scenario[]): Promise<Timeline> {
     const isExclusive = scenarios.some(({ exclusive }) => exclusive);
-    const timeline = await this.#slots.use(async () => {
-      const beganInCompany = this.#slots.limit > 1;
+    const timeline = await this.#common.slots.use(async () => {
+      const beganInCompany = this.#common.slots.limit > 1;
       try {
         return await this.#runUntilReachable(scenarios);
       } catch (error) {
         // Unless some copy has got ready, there is no reason to blame the company.
-        const hadCompany = this.#hasBooted && !isExclusive && (beganInCompany || this.#slots.limit > 1);
+        const hadCompany = this.#common.hasBooted && !isExclusive && (beganInCompany || this.#common.slots.limit > 1);
         if (error instanceof NotReady && hadCompany) return this.#goOneAtATime();
         // Inside the slot, so that no waiting start is launched in between.
         this.#failure.abort(error);
@@ -113,11 +125,11 @@ export class Scheduler {
   }
 
   #goOneAtATime(): undefined {
-    if (this.#slots.limit > 1)
+    if (this.#common.slots.limit > 1)
       this.notes.push(
         "The target did not start beside a copy of itself, so it ran one at a time. --jobs 1 saves the attempt.",
       );
-    this.#slots.limit = 1;
+    this.#common.slots.limit = 1;
   }
 
   async #runUntilReachable(scenarios: readonly Scenario[]): Promise<Timeline> {
@@ -138,14 +150,17 @@ export class Scheduler {
     const key = ids.length > 3 ? `${scenarios[0]?.shares} (${ids.length} scenarios)` : ids.join("+");
     const recording = new Recording(origin, secrets.redact);
     const onPhase = (phase: string): void => onProgress({ type: "activity", key, text: `${key}: ${phase}` });
-    const onUnderWay = (memoryBytes: number): void => {
-      if (!this.#hasBooted) this.#slots.limit = driver.runsSideBySide() ? (jobs ?? driver.capacity(memoryBytes)) : 1;
-      this.#hasBooted = true;
+    const onUnderWay = (processes: readonly ProcessInfo[]): void => {
+      const memoryBytes = processes.reduce((sum, each) => sum + each.memoryBytes, 0);
+      if (!this.#common.hasBooted)
+        this.#common.slots.limit = driver.runsSideBySide() ? (jobs ?? driver.capacity(memoryBytes)) : 1;
+      this.#common.hasBooted = true;
+      this.#options.onProcesses?.(processes);
     };
 
     const admitSecond = (): void => {
-      if (driver.sharesNothing && !this.#hasBooted)
-        this.#slots.limit = Math.min(2, jobs ?? driver.capacity(LARGE_BYTES));
+      if (driver.sharesNothing && !this.#common.hasBooted)
+        this.#common.slots.limit = Math.min(2, jobs ?? driver.capacity(LARGE_BYTES));
     };
 
     onPhase("starting");
@@ -156,7 +171,7 @@ export class Scheduler {
         scenarios,
         recording,
         signal: this.#signal,
-        learnt: this.#learnt,
+        learnt: this.#common.learnt,
         onPhase,
         onUnderWay,
       });

@@ -1,6 +1,6 @@
 import { cleanupMark } from "../../suites/cleanup/logged.ts";
 import { NotReady, RunError } from "../../suites/model/errors.ts";
-import { firstEvent } from "../../suites/model/events.ts";
+import { firstEvent, type ProcessInfo } from "../../suites/model/events.ts";
 import type { AfterSignal, Endpoint, Scenario, Speech } from "../../suites/model/scenario.ts";
 import type { Settings } from "../../suites/model/settings.ts";
 import type { SetUpStep } from "../../suites/model/step.ts";
@@ -44,7 +44,7 @@ export interface StartRequest {
   readonly learnt: { speech?: Speech };
   onPhase(phase: string): void;
   /** Called when booting is over and the signal is on its way. */
-  onUnderWay(memoryBytes: number): void;
+  onUnderWay(processes: readonly ProcessInfo[]): void;
 }
 
 /** One start of the target, from launch to removal. */
@@ -80,7 +80,7 @@ class Start {
     const steps = await this.#unlessItExits("before it was signalled", this.#prepare(stage));
 
     if (steps.length > 0) await stage.signal(settings.stopSignal);
-    onUnderWay(processes.reduce((sum, { memoryBytes }) => sum + memoryBytes, 0));
+    onUnderWay(processes);
     if (steps.length === 0) return;
     onPhase(`sent ${settings.stopSignal}`);
     await playStop(

@@ -50,7 +50,12 @@ function faulty(): void {
   const several = "no-deadline,ignores-second-signal,sweeps-idle-once,waits-for-silent,endless-grpc";
   compare(
     "Faulty targets with 5 s of grace",
-    { ...commands, wrapper: test("shell-form", ""), "five faults": test("faulty", several) },
+    {
+      ...commands,
+      wrapper: test("shell-form", ""),
+      "five faults": test("faulty", several),
+      "those, behind a wrapper": test("shell-form", several),
+    },
     { statuses: [1] },
   );
 }

@@ -17,7 +17,7 @@ import { formatDuration } from "../model/words.ts";
 import { outstaysItsWork } from "../traffic/linger.ts";
 import { drain, stuck } from "../traffic/scenarios.ts";
 import { acceptedWork, DISTINCT_MS } from "../traffic/work.ts";
-import { blame, kindOf, quoted, treeOf } from "./process-tree.ts";
+import { blame, hasDeafShell, kindOf, quoted, treeOf } from "./process-tree.ts";
 import { describeReaction, reactionIn } from "./reaction.ts";
 import { frozenServer, idle } from "./scenarios.ts";
 
@@ -87,8 +87,7 @@ function judgeFrozen(evidence: Evidence, unfrozen: Stop): Verdict<Cause> | undef
 
 /** A server that ignores the signal looks like one that waits for our requests, until there are none. */
 function rulesOutWaiting(stop: Stop, { stopSignalNumber }: Settings): boolean {
-  const [root, child] = treeOf(stop.timeline);
-  const neverArrives = root && child && kindOf(root) === "shell" && !root.caught.includes(stopSignalNumber);
+  const neverArrives = hasDeafShell(treeOf(stop.timeline), stopSignalNumber);
   return stop.killed && (neverArrives || !exchangesOf(stop.timeline).some((open) => isOpenAt(open, stop.signal.at)));
 }
 

@@ -19,6 +19,11 @@ export function treeOf(timeline: Timeline): readonly ProcessInfo[] {
   return eventsOf(timeline, "processes").at(-1)?.processes ?? [];
 }
 
+/** The first process is a shell with a child and no handler, so it cannot pass the signal on. */
+export function hasDeafShell([root, child]: readonly ProcessInfo[], signalNumber: number): boolean {
+  return root !== undefined && child !== undefined && kindOf(root) === "shell" && !root.caught.includes(signalNumber);
+}
+
 function subtree(tree: readonly ProcessInfo[], root: ProcessInfo): ProcessInfo[] {
   const rest = tree.slice(tree.indexOf(root) + 1);
   const end = rest.findIndex(({ depth }) => depth <= root.depth);
