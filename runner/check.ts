@@ -7,7 +7,7 @@ import { forwarded } from "../suites/signal/forwarded.ts";
 import { marksOf } from "../suites/traffic/marks.ts";
 import { conclude } from "./conclude.ts";
 import type { Context, Watchers } from "./context.ts";
-import { hookNotes, killNotes, readinessNotes } from "./notes.ts";
+import { crashNotes, hookNotes, killNotes, readinessNotes } from "./notes.ts";
 import { reproduceCommand } from "./options/reproduce.ts";
 import { rulesInPlay } from "./plan.ts";
 import { applySelection, whyNotApplicable } from "./policy.ts";
@@ -76,6 +76,7 @@ async function run(prepared: Prepared, scheduling: SchedulerOptions, context: Co
     notes: [
       ...readinessNotes(timelines, settings),
       ...hookNotes(timelines, settings),
+      ...crashNotes(verdicts, { settings, timelines: scheduler.timelines }),
       ...scheduler.notes,
       ...(isSpotless ? killNotes(timelines, settings) : []),
     ],

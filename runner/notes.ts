@@ -1,9 +1,11 @@
 import { eventsOf, firstEvent, type Timeline } from "../suites/model/events.ts";
 import { exchangesOf } from "../suites/model/exchanges.ts";
 import type { RuleResult, TargetInfo } from "../suites/model/result.ts";
+import { allStops, type Evidence, type Verdict } from "../suites/model/rule.ts";
 import type { Settings } from "../suites/model/settings.ts";
 import { stopOf } from "../suites/model/stop.ts";
 import { formatDuration } from "../suites/model/words.ts";
+import { finalDrain } from "../suites/traffic/work.ts";
 
 function doubtAbout(status: number, { readyPath }: Settings): string | undefined {
   if (status === 400 || status === 421)
@@ -69,6 +71,26 @@ export function killNotes(timelines: readonly Timeline[], { graceMs }: Settings)
   );
   return killed
     ? [`It needed SIGKILL in the start "${killed.scenarios.join("+")}", which the rules that were judged do not cover.`]
+    : [];
+}
+
+/** A start that failed a rule and ended unlike the others, so that the usual cause may not be the real one. */
+export function crashNotes(verdicts: readonly Verdict[], evidence: Evidence): string[] {
+  const usual = finalDrain(evidence)?.exit?.status;
+  const proof = verdicts.flatMap(({ status, evidence: events = [] }) => (status === "fail" ? events : []));
+  const crashed = allStops(evidence).find(
+    ({ exit, signalledOnce, timeline }) =>
+      exit &&
+      signalledOnce &&
+      proof.includes(exit) &&
+      usual === 0 &&
+      exit.status !== 0 &&
+      exchangesOf(timeline, "stuck").length === 0,
+  );
+  return crashed
+    ? [
+        `It exited with status ${crashed.exit?.status} in the start "${crashed.timeline.scenarios.join("+")}", and with 0 after a plain drain. If it crashed, that is the cause: its output is in --html and --json.`,
+      ]
     : [];
 }
 

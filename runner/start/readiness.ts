@@ -15,6 +15,21 @@ const ANSWER_LIMIT_MS = 20_000;
 /** A named readiness route may be a 404 until the application is deployed, or for ever if it is mistyped. */
 const CLIENT_ERROR_PATIENCE_MS = 5000;
 
+/** Proxies and servlet containers listen, and answer 404, a moment before they have loaded their routes. */
+const ROUTE_LOADING_MS = 250;
+
+/** What earlier starts of the target have shown. */
+export interface Learnt {
+  speech?: Speech;
+  hasHomePage?: boolean;
+}
+
+/** Whether a log line or a health check has shown it ready, and whether it is wanted at its very first answer. */
+export interface Circumstances {
+  readonly isVouchedFor: boolean;
+  readonly isHurried: boolean;
+}
+
 export interface Ready {
   readonly address: Address;
   readonly status: number;
@@ -41,14 +56,17 @@ export class Readiness {
   #news = deferred();
   readonly #speech: Speech | undefined;
   readonly #takesAnyAnswer: boolean;
+  readonly #loadingMs: number;
+  readonly #learnt: Learnt;
   #trouble: string | undefined;
   #fatal: RunError | undefined;
   #stopped = false;
 
-  /** `isVouchedFor` says that a log line or a health check has shown it ready, so that any answer on / will do. */
-  constructor(target: Target, settings: Settings, speech: Speech | undefined, isVouchedFor: boolean) {
+  constructor(target: Target, settings: Settings, learnt: Learnt, { isVouchedFor, isHurried }: Circumstances) {
     this.#takesAnyAnswer = isVouchedFor && settings.readyPath === undefined;
-    this.#speech = speech;
+    this.#loadingMs = isVouchedFor || isHurried ? 0 : ROUTE_LOADING_MS;
+    this.#learnt = learnt;
+    this.#speech = learnt.speech;
     this.#target = target;
     this.#settings = settings;
   }
@@ -91,11 +109,15 @@ export class Readiness {
     );
   }
 
+  /** How long a status has to last to be taken for the server's usual one. */
+  #patienceFor(status: number): number {
+    if (this.#settings.readyPath !== undefined) return status >= 400 ? CLIENT_ERROR_PATIENCE_MS : 0;
+    if (status !== 404) return 0;
+    return this.#learnt.hasHomePage ? CLIENT_ERROR_PATIENCE_MS : this.#loadingMs;
+  }
+
   #isReady({ status, since }: Answer): boolean {
-    const doubtful = status >= 400 && this.#settings.readyPath !== undefined;
-    return (
-      (status < 500 || this.#takesAnyAnswer) && !(doubtful && performance.now() - since < CLIENT_ERROR_PATIENCE_MS)
-    );
+    return (status < 500 || this.#takesAnyAnswer) && performance.now() - since >= this.#patienceFor(status);
   }
 
   #choose(when: "patiently" | "now"): Ready | undefined {

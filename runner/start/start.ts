@@ -1,7 +1,7 @@
 import { cleanupMark } from "../../suites/cleanup/logged.ts";
 import { NotReady, RunError } from "../../suites/model/errors.ts";
 import { firstEvent, type ProcessInfo } from "../../suites/model/events.ts";
-import type { AfterSignal, Endpoint, Scenario, Speech } from "../../suites/model/scenario.ts";
+import type { AfterSignal, Endpoint, Scenario } from "../../suites/model/scenario.ts";
 import type { Settings } from "../../suites/model/settings.ts";
 import type { SetUpStep } from "../../suites/model/step.ts";
 import type { Surroundings } from "../../suites/model/surroundings.ts";
@@ -15,7 +15,7 @@ import { awaitSignOfLife, lastStraw } from "./death.ts";
 import { Gate, type GateOptions } from "./gate.ts";
 import { LiveStage } from "./live-stage.ts";
 import { playStop, prepareAll } from "./play.ts";
-import { Readiness } from "./readiness.ts";
+import { type Learnt, Readiness } from "./readiness.ts";
 import type { Recording } from "./recording.ts";
 import { type Gains, pathAliases, runSetUp, withGains } from "./set-up.ts";
 import { watchForStalls } from "./stalls.ts";
@@ -41,7 +41,7 @@ export interface StartRequest {
   readonly recording: Recording;
   readonly signal: AbortSignal;
   /** Filled in by the first start, so that later ones need no search. */
-  readonly learnt: { speech?: Speech };
+  readonly learnt: Learnt;
   onPhase(phase: string): void;
   /** Called when booting is over and the signal is on its way. */
   onUnderWay(processes: readonly ProcessInfo[]): void;
@@ -62,10 +62,12 @@ class Start {
     this.#request = request;
     this.#gate = gate;
     this.#stopWatching = watchForStalls(request.recording.record);
-
     this.#settings = withGains(request.settings, request.setUp.gains);
     this.#target = target;
-    this.#readiness = new Readiness(target, this.#settings, request.learnt.speech, gate.isSet);
+    this.#readiness = new Readiness(target, this.#settings, request.learnt, {
+      isVouchedFor: gate.isSet,
+      isHurried: request.scenarios[0]?.moment !== undefined,
+    });
   }
 
   async play(): Promise<void> {
@@ -93,7 +95,6 @@ class Start {
   async tearDown(): Promise<void> {
     this.#stopWatching();
     this.#gate.stop();
-
     this.#readiness.stop();
     this.#stage?.closeAll("abandoned");
     const { recording, surroundings, scenarios } = this.#request;
@@ -110,6 +111,7 @@ class Start {
     this.#readiness.stop();
     driver.adopt(address);
     learnt.speech = speech;
+    learnt.hasHomePage ||= status !== 404;
     recording.record({
       type: "ready",
       port: address.servicePort,

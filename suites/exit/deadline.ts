@@ -108,6 +108,8 @@ function judgeStuck(evidence: Evidence, stop: Stop, request: Exchange): Verdict<
   const isSurprising = allowedMs < SHORT_ALLOWANCE_MS && evidence.settings.shutdownTimeoutMs === undefined;
   return {
     ...pass(`${exited}. A stuck request (${name}) was allowed ${formatDuration(allowedMs)}.`),
+    // Some timeouts free only a handler that is waiting for its client.
+    ...(request.hold !== "hang" && { untested: "handlers that hang (add --hang)" }),
     ...(isSurprising && { untested: `requests that need over ${formatDuration(allowedMs)}, which it cuts` }),
   };
 }

@@ -5,7 +5,8 @@ import { treeOf } from "../signal/process-tree.ts";
 
 export const causes = {
   "no-drain": {
-    cause: "The process exits, or closes its connections, without waiting for the requests on them.",
+    cause:
+      "The process exits, or closes its connections, without waiting for the requests on them. With workers, it may be their parent that does not wait for them to exit.",
     fix: "Wait for the drain before exiting: exit in the callback of `server.close` in Node, and keep `main` from returning until `Shutdown` has in Go.",
   },
   "no-handler": {

@@ -56,7 +56,10 @@ function judgeRefusals(_evidence: Evidence, { stop, probes }: Drain): Verdicts |
       : undefined;
   const first = lastingFrom(probes, "closed", "unavailable", "stalled") ?? guarded;
   if (!first) return undefined;
-  const how = first.status === 503 ? "got 503" : "were refused";
+  const ways = [first, ...probes.filter(({ beganAt }) => beganAt > first.beganAt && first !== guarded)].map(
+    ({ status }) => (status === 503 ? "got 503" : "were refused"),
+  );
+  const how = [...new Set(ways)].join(" or ");
   return pass(`New connections ${how} from ${sinceSignal(stop, first.beganAt)}.`);
 }
 

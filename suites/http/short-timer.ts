@@ -4,10 +4,10 @@ import { type Evidence, fail, stopIn, type Verdict } from "../model/rule.ts";
 import type { Scenario } from "../model/scenario.ts";
 import { proofOf, type Stop } from "../model/stop.ts";
 import { formatDuration } from "../model/words.ts";
-import { idle } from "../signal/scenarios.ts";
+
 import { outstaysItsWork } from "../traffic/linger.ts";
 import { lastServedAt } from "../traffic/probes.ts";
-import { stuck } from "../traffic/scenarios.ts";
+import { idle, stuck } from "../traffic/scenarios.ts";
 import { DISTINCT_MS, stuckRequest } from "../traffic/work.ts";
 
 // `close(); setTimeout(exit, 1000)` outlasts a client-side hold, and loses any request that is a little

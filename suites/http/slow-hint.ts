@@ -39,7 +39,8 @@ export function slowHintProblem(evidence: Evidence): string | undefined {
     return `${hint} did not finish in the ${formatDuration(graceMs)} grace period. Name a route that does; one that never answers goes in --hang.`;
   }
   if (usual.outcome !== "complete") return `${hint} gets no whole response even without a signal.`;
-  if ((usual.status ?? 0) >= 400) return `${hint} answers ${usual.status}. Check the path, the method and --header.`;
+  if ((usual.status ?? 0) >= 400)
+    return `${hint} answers ${usual.status}. Check the path, the method and --header${usual.status === 404 ? ", or add --ready PATH if its routes load late" : ""}.`;
   if (durationOf(usual) < SLOW_ENOUGH_MS)
     return `${hint} is not slow: it answers ${usual.status} in ${took}, and needs 500 ms or more.`;
   if (durationOf(usual) > shutdownTimeoutMs)

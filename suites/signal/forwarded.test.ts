@@ -43,6 +43,11 @@ test("that follow-up begins as soon as one start has needed SIGKILL in silence",
   expect([urgent(), urgent(silent), urgent(silent, story("websockets").exit(120))]).toEqual([[], ["idle"], []]);
 });
 
+test("a server that drops its requests and goes on serving has reloaded", () => {
+  const reloaded = story("drain").exchange(BODY, { to: 20 }).probes(1000, 10_000, 404).killed();
+  expect(judge(reloaded, story("idle").killed())).toMatchObject({ status: "fail", cause: "reloads" });
+});
+
 test("an init that shows no handler is not the culprit", () => {
   const verdict = judge(ignored("/sbin/docker-init -- node server.js", "node server.js"), story("idle").killed());
   expect(culprit(verdict)).toBe("node server.js");

@@ -1,5 +1,5 @@
-import { eventsOf, firstEvent } from "../model/events.ts";
-import { exchangesOf, isOpenAt } from "../model/exchanges.ts";
+import { eventsOf, firstEvent, isWeak } from "../model/events.ts";
+import { exchangesOf, isOpenAt, nameOf } from "../model/exchanges.ts";
 import {
   allStops,
   type Evidence,
@@ -15,11 +15,11 @@ import type { Settings } from "../model/settings.ts";
 import { proofOf, type Stop, sinceSignal } from "../model/stop.ts";
 import { formatDuration } from "../model/words.ts";
 import { outstaysItsWork } from "../traffic/linger.ts";
-import { drain, stuck } from "../traffic/scenarios.ts";
+import { drain, idle, stuck } from "../traffic/scenarios.ts";
 import { acceptedWork, DISTINCT_MS } from "../traffic/work.ts";
 import { blame, hasDeafShell, kindOf, quoted, treeOf } from "./process-tree.ts";
 import { describeReaction, reactionIn } from "./reaction.ts";
-import { frozenServer, idle } from "./scenarios.ts";
+import { frozenServer } from "./scenarios.ts";
 
 /** npm takes half a second to leave. Supervisors with a kill timer take longer than this. */
 const HASTY_EXIT_MS = 1500;
@@ -50,6 +50,11 @@ const causes = {
     cause:
       "The server has no handler for the signal: the kernel drops such signals for PID 1, so it does not even die. A handler that first waits out the grace period looks the same.",
     fix: "Handle the signal: stop accepting connections, wait for requests in flight, then exit.",
+  },
+  reloads: {
+    cause:
+      "The server takes the signal for a reload: it drops its requests, and goes on serving. uWSGI does this by default.",
+    fix: "Set STOPSIGNAL to the signal that it drains on, or have it drain on this one (in uWSGI, --hook-master-start 'unix_signal:15 gracefully_kill_them_all').",
   },
   "late-handler": {
     cause:
@@ -109,6 +114,13 @@ export function explainSilence(stop: Stop, idleStop: Stop, { graceMs }: Settings
       ...fail(cause, `${summary} ${quoted(wrapper)} does not pass it to ${quoted(server)}.`, evidence),
       ...tree,
     };
+  }
+  const dropped = acceptedWork(stop).find(
+    ({ hold, outcome, endedAt }) => outcome === "cut" && !isWeak(hold) && endedAt < stop.deliveredAt + DISTINCT_MS,
+  );
+  if (dropped) {
+    const reloaded = `It cut off ${nameOf(dropped)} ${sinceSignal(stop, dropped.endedAt)} and went on serving, so SIGKILL was needed.`;
+    return { ...fail("reloads", reloaded, proofOf(stop, dropped)), ...tree };
   }
   const spoke = idleStop.timeline.scenarios.every((id) => id !== drain.id) && loggedAfterSignal(idleStop);
   const cause = spoke ? "no-effect" : signal === "SIGTERM" ? "no-handler" : "wrong-signal";

@@ -13,12 +13,6 @@ const SIGNAL_GAP_MS = 500;
 /** The limit, and time for the platform to report an exit. */
 const WATCH_MS = SECOND_SIGNAL_LIMIT_MS + 700;
 
-/** Nothing is open, so nothing can be keeping the server from leaving. */
-export const idle: Scenario = {
-  id: "idle",
-  prepare: async () => async () => {},
-};
-
 /** Freezes generations of processes, youngest first, until the server stops answering. */
 async function freezeServer(stage: Stage): Promise<boolean> {
   const { probe, latencyMs } = await habitsOf(stage);

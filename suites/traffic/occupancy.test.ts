@@ -67,6 +67,19 @@ describe("a connection that may hold the exit", () => {
     ).toBe("pass");
   });
 
+  test("is tried again where other work hides a part of its delay", () => {
+    const shared = story("keep-alive", "silent")
+      .exchange({ ...BODY, purpose: "keep-alive-work" }, { released: 760, to: 765, status: 404 })
+      .exchange(open("silent"), { to: 3000 })
+      .exit(3010);
+    const alone = story("silent").exchange(open("silent"), { to: 3000 }).exit(3010);
+    const slowClient = rule("http/slow-client");
+    expect(slowClient.followUp(evidence([drained(), noDeadline(), alone])).map(({ id }) => id)).toEqual(["idle"]);
+    const known = [drained(), noDeadline(), story("idle").exit(70), shared];
+    expect(slowClient.followUp(evidence(known)).map(({ id }) => id)).toEqual(["silent"]);
+    expect(slowClient.judge(evidence([...known, story("half-head").exit(70), alone])).status).toBe("warn");
+  });
+
   test("half a head that costs a SIGKILL is reported once", () => {
     const timelines = [
       story("silent").exit(120),

@@ -5,7 +5,7 @@ import { proofOf, type Stop, sinceSignal } from "../model/stop.ts";
 import { capitalise } from "../model/words.ts";
 import { LINGER_LIMIT_MS, lingerOf } from "./linger.ts";
 import { lastServedAt, servedUntil } from "./probes.ts";
-import { stuck } from "./scenarios.ts";
+import { idle, stuck } from "./scenarios.ts";
 import { DISTINCT_MS, finalDrain, stuckRequest, timedWork } from "./work.ts";
 
 /** The start that connections share when all that they can do to each other is delay the exit. */
@@ -29,15 +29,22 @@ function workDoneAt(stop: Stop): number {
   return lastEnd(finished, servedUntil(stop) ? stop.signal.at : lastServedAt(stop));
 }
 
+/** How much longer it stayed than it does after its work, and than it ever took. Other work shortens each. */
+function overstayOf(evidence: Evidence, stop: Stop): { lateMs: number; slowerMs: number } {
+  const drained = finalDrain(evidence);
+  return {
+    lateMs: stop.endedAt - workDoneAt(stop) - (drained ? lingerOf(drained).ms : 0),
+    slowerMs: stop.leastMs - quickestExitMs(evidence),
+  };
+}
+
 /** Whether the server stayed longer than it does when its clients hang up. */
 function exitWasHeld(evidence: Evidence, stop: Stop): boolean {
   if (stop.killed) return true;
-  const drained = finalDrain(evidence);
-  const quickestMs = quickestExitMs(evidence);
-  const lateMs = stop.endedAt - workDoneAt(stop) - (drained ? lingerOf(drained).ms : 0);
-  if (Math.min(lateMs, stop.leastMs - quickestMs) > LINGER_LIMIT_MS) return true;
+  const { lateMs, slowerMs } = overstayOf(evidence, stop);
+  if (Math.min(lateMs, slowerMs) > LINGER_LIMIT_MS) return true;
   const deadline = stopIn(evidence, stuck);
-  if (!deadline || deadline.leastMs < quickestMs + LATE_MS / 2) return false;
+  if (!deadline || deadline.leastMs < quickestExitMs(evidence) + LATE_MS / 2) return false;
   // A busy engine can report an exit a second late, so the deadline may have come as early as the request's end.
   const requestMs = (stuckRequest(deadline)?.endedAt ?? deadline.endedAt) - deadline.deliveredAt;
   const earliestMs = Math.max(requestMs, deadline.leastMs - LINGER_LIMIT_MS / 2);
@@ -48,10 +55,15 @@ export function isShared(stop: Stop): boolean {
   return stop.timeline.scenarios.length > 1;
 }
 
+function outstayer(stop: Stop, connections: readonly Exchange[]): Exchange | undefined {
+  const last = connections.find(({ endedAt }) => endedAt === lastEnd(connections, -Infinity));
+  return last && last.endedAt > workDoneAt(stop) + LATE_MS ? last : undefined;
+}
+
 /** Of these connections, the one that outstayed the work longest in a start whose exit was held. */
 export function holderAmong(evidence: Evidence, stop: Stop, connections: readonly Exchange[]): Exchange | undefined {
-  const last = connections.find(({ endedAt }) => endedAt === lastEnd(connections, -Infinity));
-  return last && last.endedAt > workDoneAt(stop) + LATE_MS && exitWasHeld(evidence, stop) ? last : undefined;
+  const last = outstayer(stop, connections);
+  return last && exitWasHeld(evidence, stop) ? last : undefined;
 }
 
 /** Holding the exit until SIGKILL fails, and holding it until the server gives up warns. */
@@ -66,9 +78,12 @@ export function judgeHolder<Cause extends string>(stop: Stop, holder: Exchange, 
 /** Connections that were open at the end of a shared start may be innocent, so each suspect gets a start of its own. */
 export function splitSuspect(evidence: Evidence, scenario: Scenario, ...purposes: string[]): Scenario[] {
   const stop = stopIn(evidence, scenario);
-  return stop && isShared(stop) && holderAmong(evidence, stop, openAtSignal(stop.timeline, ...purposes))
-    ? [alone(scenario)]
-    : [];
+  if (!stop || !outstayer(stop, openAtSignal(stop.timeline, ...purposes))) return [];
+  if (exitWasHeld(evidence, stop)) return isShared(stop) ? [alone(scenario)] : [];
+  // Work in this start, or in those that it is compared with, may be hiding a part of the delay.
+  const { lateMs, slowerMs } = overstayOf(evidence, stop);
+  if (Math.max(lateMs, slowerMs) <= LINGER_LIMIT_MS || Math.min(lateMs, slowerMs) <= LINGER_LIMIT_MS / 2) return [];
+  return [...(isShared(stop) ? [alone(scenario)] : []), ...(slowerMs <= LINGER_LIMIT_MS ? [idle] : [])];
 }
 
 /** Work that the server overlooks still finishes, if something else keeps the process alive meanwhile. */

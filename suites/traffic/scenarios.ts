@@ -73,3 +73,6 @@ export const stuck: Scenario = {
     return async () => watch.start();
   },
 };
+
+/** Nothing is open, so nothing can be keeping the server from leaving. */
+export const idle: Scenario = { id: "idle", prepare: async () => async () => {} };

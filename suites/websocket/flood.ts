@@ -8,7 +8,7 @@ export const MOST_FRAMES_A_SECOND = 5000;
 const MOST_UNFINISHED_BYTES = 32 * 1024 * 1024;
 const OVER_LIMIT = ["WS_ERR_UNSUPPORTED_MESSAGE_LENGTH", "WS_ERR_TOO_MANY_BUFFERED_PARTS"];
 /** Behind more than gskit can read, a Close frame would be late by gskit's doing. */
-export const FLOODED = `over ${MOST_FRAMES_A_SECOND} frames a second, a message of over 16 MiB, or over 32 MiB at once`;
+export const FLOODED = `over ${MOST_FRAMES_A_SECOND} frames or 16 MiB in a second or a message, or over 32 MiB at once`;
 
 /** The bytes of unfinished messages, over all the sockets of one start. */
 const unfinished = new WeakMap<Wire, number>();
@@ -16,10 +16,11 @@ const unfinished = new WeakMap<Wire, number>();
 /** Hangs up on a socket that sends more than gskit can read, or hold. */
 export function limitFlood(wire: Wire, call: Call, socket: WebSocket, connection: Socket): void {
   const giveUp = (): void => call.close("abandoned", FLOODED);
-  let recent = { since: 0, frames: 0 };
-  const countFrame = (): void => {
-    if (performance.now() - recent.since > 1000) recent = { since: performance.now(), frames: 0 };
-    if (++recent.frames > MOST_FRAMES_A_SECOND) giveUp();
+  let recent = { since: 0, frames: 0, bytes: 0 };
+  const countFrame = ({ length }: Buffer): void => {
+    if (performance.now() - recent.since > 1000) recent = { since: performance.now(), frames: 0, bytes: 0 };
+    recent.bytes += length;
+    if (++recent.frames > MOST_FRAMES_A_SECOND || recent.bytes > LARGEST_MESSAGE_BYTES) giveUp();
   };
   let heldBytes = 0;
   const hold = (bytes: number): void => {
