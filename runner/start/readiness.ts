@@ -41,8 +41,9 @@ interface Answer {
   readonly address: Address;
   readonly status: number;
   readonly speech: Speech;
-  /** When this address first gave this status. */
+  /** When this address first gave this status, and when it last did. */
   readonly since: number;
+  readonly until: number;
 }
 
 /** Polls a booting target until it answers. */
@@ -116,8 +117,8 @@ export class Readiness {
     return this.#learnt.hasHomePage ? CLIENT_ERROR_PATIENCE_MS : this.#loadingMs;
   }
 
-  #isReady({ status, since }: Answer): boolean {
-    return (status < 500 || this.#takesAnyAnswer) && performance.now() - since >= this.#patienceFor(status);
+  #isReady({ status, since, until }: Answer): boolean {
+    return (status < 500 || this.#takesAnyAnswer) && until - since >= this.#patienceFor(status);
   }
 
   #choose(when: "patiently" | "now"): Ready | undefined {
@@ -138,14 +139,15 @@ export class Readiness {
     const known = this.#answers.get(key);
     if (this.#stopped || this.#pending.has(key) || (known && this.#isReady(known))) return;
     this.#pending.add(key);
-
     const heard = await listenFor(this.#settings, known?.speech ?? this.#speech, (speech) =>
       this.#ask(address, speech),
     );
     this.#pending.delete(key);
-    if (!heard || heard.status === known?.status) return;
-    this.#answers.set(key, { address, ...heard, since: performance.now() });
-    this.#news.resolve();
+    if (!heard) return;
+    const until = performance.now();
+    const answer = { address, ...heard, since: heard.status === known?.status ? known.since : until, until };
+    this.#answers.set(key, answer);
+    if (this.#isReady(answer)) this.#news.resolve();
   }
 
   async #ask(address: Address, speech: Speech): Promise<Call | undefined> {

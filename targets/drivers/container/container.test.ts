@@ -133,8 +133,8 @@ describe.skipIf(lacks("engine")).concurrent("in a container", () => {
       });
       onTestFinished(async () => {
         relay.close();
-        const { docker } = await connectEngine(process.env);
-        for (const { Id } of await containersOf(running)) await removeContainer(docker.getContainer(Id));
+        const engine = await connectEngine(process.env);
+        for (const { Id } of await containersOf(running)) await removeContainer(engine, engine.docker.getContainer(Id));
       });
 
       await running.untilItSays(/stuck: sent SIGTERM/);
