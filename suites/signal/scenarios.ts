@@ -1,5 +1,5 @@
 import { isWeak } from "../model/events.ts";
-import { type Scenario, type Stage, withinGrace } from "../model/scenario.ts";
+import { alone, type Scenario, type Stage, withinGrace } from "../model/scenario.ts";
 import { within } from "../model/waiting.ts";
 import { holdForEver, holdRoute } from "../traffic/hold.ts";
 import { listenerWatch } from "../traffic/listener-watch.ts";
@@ -99,4 +99,9 @@ export const earlySecondSignal: Scenario = repeatSignal({
 
 export function interrupt(awaitsRefusal: boolean): Scenario {
   return repeatSignal({ id: "interrupt", signal: "SIGINT", awaitsRefusal });
+}
+
+/** The same again, with the machine to itself. */
+export function undisturbed(scenario: Scenario): Scenario {
+  return { ...alone(scenario), id: `${scenario.id}@again`, exclusive: true };
 }

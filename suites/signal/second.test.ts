@@ -34,6 +34,13 @@ test("tries SIGINT, and warns when only that ends the drain", () => {
   expect(judge([alone(), wentOn(), ended(505, "interrupt", "SIGINT")]).status).toBe("warn");
 });
 
+test("a near miss is tried again by itself, and that try counts", () => {
+  const again = second.followUp(evidence([alone(), ended(1700)])).at(-1);
+  expect(again).toMatchObject({ id: "second-signal@again", exclusive: true });
+  const verdicts = [900, 1700].map((at) => judge([alone(), ended(1700), ended(at, again.id)]).status);
+  expect(verdicts).toEqual(["pass", "fail"]);
+});
+
 test("an exit that was due anyway proves nothing", () => {
   expect(judge([alone(1000), ended(1000)]).status).toBe("inconclusive");
   expect(judge([alone(1000), ended(1000)], { secondSignal: "ignored" }).status).toBe("inconclusive");

@@ -7,7 +7,7 @@ import { formatDuration } from "../model/words.ts";
 import { lastServedAt } from "../traffic/probes.ts";
 import { stuck } from "../traffic/scenarios.ts";
 import { usualFor } from "../traffic/usual.ts";
-import { earlySecondSignal, interrupt, SECOND_SIGNAL_LIMIT_MS, secondSignal } from "./scenarios.ts";
+import { earlySecondSignal, interrupt, SECOND_SIGNAL_LIMIT_MS, secondSignal, undisturbed } from "./scenarios.ts";
 
 /** An exit this close to the usual one may be the usual one. */
 const COINCIDENCE_MS = 250;
@@ -68,12 +68,18 @@ function effectOfRepeat(evidence: Evidence): Effect | undefined {
   return effectOf(evidence, earlySecondSignal) ?? effectOf(evidence, secondSignal);
 }
 
+/** It ended early, but just too late. Other starts, or a busy moment, may have kept it from the CPU. */
+function wasNearMiss(evidence: Evidence, scenario: Scenario): boolean {
+  const { kind, stop } = effectOf(evidence, scenario) ?? {};
+  return kind === "went-on" && stop?.exit !== undefined && stop.endedAt < naturalEnd(evidence, stop) - COINCIDENCE_MS;
+}
+
 export const second: Rule<keyof typeof causes> = {
   id: "signal/second",
   requirement:
     "A second stop signal ends a drain within 1 s. With --second-signal ignored, the drain goes on undisturbed.",
   method:
-    "With a request stuck, gskit repeats the signal once the server stops taking connections, and compares the exit with that of a start that got one signal. It is a warning when only SIGINT ends the drain.",
+    "With a request stuck, gskit repeats the signal once the server stops taking connections, and compares the exit with that of a start that got one signal. A near miss is tried again with no other start running. It is a warning when only SIGINT ends the drain.",
   causes,
   blockedBy: ["signal/forwarded", "http/in-flight"],
   scenarios: () => [stuck, secondSignal],
@@ -86,8 +92,13 @@ export const second: Rule<keyof typeof causes> = {
     const waitedTooLong = lastServedAt(effect.stop) - effect.stop.signal.at > SECOND_SIGNAL_LIMIT_MS / 2;
     if (effect.kind === "unknown")
       return waitedTooLong || alone.tookMs > 2 * SECOND_SIGNAL_LIMIT_MS ? [earlySecondSignal] : [];
-    const triesInterrupt = effect.kind === "went-on" && promise === "kills" && stopSignal !== "SIGINT";
-    return triesInterrupt ? [interrupt(!stopIn(evidence, earlySecondSignal))] : [];
+    if (effect.kind === "ended" || promise === "ignored") return [];
+    const wasEarly = stopIn(evidence, earlySecondSignal) !== undefined;
+    const tries = [
+      wasEarly ? earlySecondSignal : secondSignal,
+      ...(stopSignal === "SIGINT" ? [] : [interrupt(!wasEarly)]),
+    ];
+    return [...tries.slice(1), ...tries.filter((each) => wasNearMiss(evidence, each)).map(undisturbed)];
   },
 
   judge(evidence) {
