@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import type { NetworkCreateOptions } from "dockerode";
-import { RunError } from "../../../suites/model/errors.ts";
+import { messageOf } from "../../../suites/model/errors.ts";
 import type { RunContext } from "../../../suites/model/surroundings.ts";
 import { Guard } from "../guard.ts";
 import type { Engine } from "./engine.ts";
@@ -46,15 +46,9 @@ export class Resources {
     this.#context.signal.throwIfAborted();
   }
 
-  async #tryNetwork(options: NetworkCreateOptions, ...tolerated: number[]): Promise<boolean> {
+  async #createNetwork(options: NetworkCreateOptions): Promise<void> {
     this.requireOpen();
-    return Boolean(
-      await this.engine.ask(
-        "create a network",
-        this.engine.docker.createNetwork({ ...options, Labels: this.labels }),
-        ...tolerated,
-      ),
-    );
+    await this.engine.ask("create a network", this.engine.docker.createNetwork({ ...options, Labels: this.labels }));
   }
 
   /** Puts gskit's own container on one of this run's internal networks, which leaves its routes as they are. */
@@ -67,8 +61,17 @@ export class Resources {
 
   async createNetwork(suffix: string): Promise<string> {
     const Name = `${this.name}_${suffix}`;
-    await this.#tryNetwork({ Name });
+    await this.#createNetwork({ Name });
     return Name;
+  }
+
+  /** Only the engine knows which subnets are free, and it tells by handing one out. */
+  async #freeSubnet(suffix: string): Promise<string> {
+    const { docker, ask } = this.engine;
+    const network = docker.getNetwork(await this.createNetwork(suffix));
+    const ranges = (await ask("describe a network", network.inspect()))?.IPAM?.Config ?? [];
+    await ask("remove a network", network.remove());
+    return ranges.map((range) => range.Subnet ?? "").find((subnet) => subnet.includes(".")) ?? "";
   }
 
   /**
@@ -76,23 +79,25 @@ export class Resources {
    * ports, and an internal network cannot publish any. So its default gateway is an address that nobody has.
    */
   async createClosedNetwork(suffix: string, { publishes }: { publishes: boolean }): Promise<string> {
-    for (let attempt = 0; attempt < SUBNET_TRIES; attempt++) {
-      // Only the engine knows which subnets are free, and it tells by handing one out.
-      const Name = await this.createNetwork(suffix);
-      const network = this.engine.docker.getNetwork(Name);
-      const ranges = (await this.engine.ask("describe a network", network.inspect()))?.IPAM?.Config ?? [];
-      const Subnet = ranges.map((range) => range.Subnet ?? "").find((subnet) => subnet.includes(".")) ?? "";
-      await this.engine.ask("remove a network", network.remove());
-      const options = {
-        Name,
-        Internal: !publishes,
-        EnableIPv6: false,
-        Options: { "com.docker.network.bridge.enable_ip_masquerade": "false" },
-        IPAM: { Driver: "default", Config: [{ Subnet, AuxiliaryAddresses: { DefaultGatewayIPv4: farEndOf(Subnet) } }] },
-      };
-      // Another run may have been given the subnet in between.
-      if (await this.#tryNetwork(options, ...(attempt < SUBNET_TRIES - 1 ? [400, 403, 409, 500] : []))) return Name;
+    const closed = {
+      Name: `${this.name}_${suffix}`,
+      Internal: !publishes,
+      EnableIPv6: false,
+      Options: { "com.docker.network.bridge.enable_ip_masquerade": "false" },
+    };
+    for (let attempt = 1; ; attempt++) {
+      const Subnet = await this.#freeSubnet(suffix);
+      const Config = [{ Subnet, AuxiliaryAddresses: { DefaultGatewayIPv4: farEndOf(Subnet) } }];
+      try {
+        await this.#createNetwork({ ...closed, IPAM: { Driver: "default", Config } });
+      } catch (error) {
+        // Newer engines give an internal network no route at all.
+        if (/no gateway can be set/.test(messageOf(error))) await this.#createNetwork(closed);
+        // Another run may have been given the subnet in between.
+        else if (attempt < SUBNET_TRIES) continue;
+        else throw error;
+      }
+      return closed.Name;
     }
-    throw new RunError("The engine has no free subnet.");
   }
 }
