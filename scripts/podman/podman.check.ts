@@ -1,7 +1,9 @@
 // Run by scripts/podman/run, beside a Podman service.
 import { test } from "vitest";
 import { failing } from "../testing/expected.ts";
-import { HINTS, QUICK, testWith } from "../testing/gskit.ts";
+import { findCompose } from "../testing/compose-program.ts";
+import { folderWith } from "../testing/folder.ts";
+import { type Finished, gskit, HINTS, QUICK, testWith } from "../testing/gskit.ts";
 
 const CASES: [image: string, fault: string, statuses: object, cause?: string][] = [
   ["reference", "", {}],
@@ -31,3 +33,12 @@ test.concurrent.for(CASES)(
     expect([others, result.rules.find(({ advice }) => advice)?.advice?.id], stderr).toEqual([statuses, cause]);
   },
 );
+
+test("a Compose service is tested with its dependency, but only where it may reach outside", async (context) => {
+context.expect(await findCompose()).toBe(true);
+const image = "gskit-test/reference";
+const folder = folderWith(context, { "compose.json": JSON.stringify({ services: { app: { image, depends_on: ["db"] }, db: { image } } }) });
+const run = (...flags: string[]): Promise<Finished> => gskit(["test", "--compose", "compose.json", "--service", "app", ...flags], {}, folder);
+const [closed, open] = [await run(), await run("--allow-external")];
+context.expect([closed.code, open.code], closed.stderr + open.stderr).toEqual([2, 0]);
+});

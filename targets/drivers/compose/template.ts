@@ -23,6 +23,11 @@ export function blueprintFrom(
 ): Blueprint {
   const config = template.Config as ContainerCreateOptions;
   const { healthcheck, stop_signal, ports = [], post_start = [], pre_stop = [] } = service;
+  // Podman reports limits under names that it does not accept.
+  const Ulimits = template.HostConfig.Ulimits?.map((limit) => ({
+    ...limit,
+    Name: limit.Name?.replace("RLIMIT_", "").toLowerCase(),
+  }));
   const published = ports.flatMap(({ target, protocol = "tcp" }) => (protocol === "tcp" ? [target] : []));
   return {
     name,
@@ -32,7 +37,7 @@ export function blueprintFrom(
       ...config,
       Image: image.Id,
       Hostname: service.hostname ? config.Hostname : "",
-      HostConfig: template.HostConfig,
+      HostConfig: { ...template.HostConfig, Ulimits },
     },
     networks,
     ports: published,

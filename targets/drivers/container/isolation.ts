@@ -9,9 +9,10 @@ export const CUT_OFF =
 /** With nothing to forward to, a look-up of an outside name stays on the machine. Older engines never answer one. */
 export const NO_OUTSIDE_NAMES = { Dns: ["127.0.0.1"], DnsOptions: ["timeout:1", "attempts:1"] } satisfies HostConfig;
 
-export function requireIsolable({ remoteHost }: Engine, reach: Reach): void {
-  if (remoteHost && reach === "published")
+export function requireIsolable({ remoteHost, isPodman }: Engine, reach: Reach): void {
+  // Podman has no way to give a network a gateway that leads nowhere.
+  if (isPodman || (remoteHost && reach === "published"))
     throw new UsageError(
-      "On a remote engine, a target cannot be both reached and cut off from outside hosts. Add --allow-external.",
+      `On ${isPodman ? "Podman" : "a remote engine"}, a target cannot be both reached and cut off from outside hosts. Add --allow-external.`,
     );
 }

@@ -78,7 +78,7 @@ export class ContainerDependency implements Dependency {
     if (port !== undefined) return false;
     if (Object.keys(state.Config.ExposedPorts ?? {}).some((key) => key.endsWith("/tcp")))
       return waitedMs > Math.min(PORT_PATIENCE_MS.promised, this.#context.patienceMs / 2);
-    return Boolean(state.State.Health || readyLog || readyCommand) || waitedMs > PORT_PATIENCE_MS.unknown;
+    return Boolean(state.State.Health?.Status || readyLog || readyCommand) || waitedMs > PORT_PATIENCE_MS.unknown;
   }
 
   /** What it is still waiting for, if anything. */
@@ -97,7 +97,8 @@ export class ContainerDependency implements Dependency {
       ]);
     }
     if (completes) return "it has not finished";
-    if (Health && Health.Status !== "healthy") return "its health check has not passed";
+    // With no health check, Podman gives an empty status.
+    if (Health?.Status && Health.Status !== "healthy") return "its health check has not passed";
     if (!this.#hasLogged) return `it has not logged "${readyLog}"`;
     if (!(await this.#isListening(state, waitedMs)))
       return `it does not listen on ${port ? `port ${port}` : "any port"}`;

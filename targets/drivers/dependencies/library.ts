@@ -19,7 +19,9 @@ export async function loadTestcontainers(engine: Engine): Promise<Library> {
       library.getContainerRuntimeClient().then(({ container }) => container.dockerode.info()),
       engine.docker.info(),
     ]);
-    if (theirs.ID !== ours.ID)
+    // Podman makes up a new id for each answer.
+    const marks = engine.isPodman ? ["Name", "DockerRootDir"] : ["ID"];
+    if (marks.some((mark) => theirs[mark] !== ours[mark]))
       throw new Error("~/.testcontainers.properties names another engine. Set DOCKER_HOST to that one");
     return library;
   } catch (error) {
