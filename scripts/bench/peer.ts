@@ -8,24 +8,14 @@ import { measure } from "./measure.ts";
 
 const AT_ONCE = 6;
 const PEER = "/var/cache/gskit-peer/bin/rolloutkit";
-const SHARED_RULES = "signal/forwarded,http/in-flight,http/new-connections,exit/deadline,exit/status";
+/** Its deadline is judged with no request stuck, which is what exit/prompt does. */
+const SHARED_RULES = "signal/forwarded,http/in-flight,exit/prompt,exit/status";
 
 const peerWith = (fault: string, ...flags: string[]): Command => [
   ...[PEER, "test", "gskit-test/faulty", "--port", "3000", "--ready-url", "/", "--inflight-path", "/slow"],
   ...["--grace", "5s", "--env", `FAULT=${fault}`, ...flags],
 ];
-const GSKIT_RUN = [
-  GSKIT,
-  "test",
-  "--image",
-  "gskit-test/faulty",
-  "--slow",
-  "/slow",
-  "--grace",
-  "5s",
-  "--only",
-  SHARED_RULES,
-];
+const GSKIT_RUN = [GSKIT, "test", "--image", "gskit-test/faulty", "--slow", "/slow", "--grace", "5s"];
 
 async function complaintsOf(fault: string): Promise<string> {
   const { stdout } = await measure(peerWith(fault, "--format", "junit"));
@@ -38,9 +28,16 @@ function hasPeer(): boolean {
   return existsSync(PEER);
 }
 
-/** On the rules that both have. */
-export function comparePeer(): void {
-  if (hasPeer()) compare("Beside rolloutkit", { gskit: GSKIT_RUN, rolloutkit: peerWith("") });
+export async function comparePeer(): Promise<void> {
+  if (!hasPeer()) return;
+  // With a probe image that does not start, it waits 15 s and goes on, which would flatter gskit.
+  if ((await measure(peerWith(""))).stdout.includes("host_fallback"))
+    throw new Error("rolloutkit could not use its probe image. Run scripts/bench/install-peer again.");
+  compare("Beside rolloutkit", {
+    "gskit, the shared rules": [...GSKIT_RUN, "--only", SHARED_RULES],
+    "gskit, every rule": GSKIT_RUN,
+    rolloutkit: peerWith(""),
+  });
 }
 
 /** What rolloutkit fails, for the correct server and for each reference fault. */
