@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { test } from "vitest";
 import { SIGNS } from "../../reports/matrix.ts";
 import { readAdapters } from "../../runner/certify/adapter.ts";
-import { CONTRACT, optionsFor } from "../../runner/certify/contract.ts";
+import { optionsFor } from "../../runner/certify/contract.ts";
 import { folderWith } from "../testing/folder.ts";
 import { testWith } from "../testing/gskit.ts";
 

@@ -1,7 +1,7 @@
 // Run by scripts/podman/run, beside a Podman service.
 import { test } from "vitest";
-import { failing } from "../testing/expected.ts";
 import { findCompose } from "../testing/compose-program.ts";
+import { failing } from "../testing/expected.ts";
 import { folderWith } from "../testing/folder.ts";
 import { type Finished, gskit, HINTS, QUICK, testWith } from "../testing/gskit.ts";
 
@@ -35,10 +35,13 @@ test.concurrent.for(CASES)(
 );
 
 test("a Compose service is tested with its dependency, but only where it may reach outside", async (context) => {
-context.expect(await findCompose()).toBe(true);
-const image = "gskit-test/reference";
-const folder = folderWith(context, { "compose.json": JSON.stringify({ services: { app: { image, depends_on: ["db"] }, db: { image } } }) });
-const run = (...flags: string[]): Promise<Finished> => gskit(["test", "--compose", "compose.json", "--service", "app", ...flags], {}, folder);
-const [closed, open] = [await run(), await run("--allow-external")];
-context.expect([closed.code, open.code], closed.stderr + open.stderr).toEqual([2, 0]);
+  context.expect(await findCompose()).toBe(true);
+  const image = "gskit-test/reference";
+  const folder = folderWith(context, {
+    "compose.json": JSON.stringify({ services: { app: { image, depends_on: ["db"] }, db: { image } } }),
+  });
+  const run = (...flags: string[]): Promise<Finished> =>
+    gskit(["test", "--compose", "compose.json", "--service", "app", ...flags], {}, folder);
+  const [closed, open] = [await run(), await run("--allow-external")];
+  context.expect([closed.code, open.code], closed.stderr + open.stderr).toEqual([2, 0]);
 });
