@@ -51,7 +51,7 @@ async function run(prepared: Prepared, scheduling: SchedulerOptions, context: Co
   });
   const proof = await prover.proofFor(scheduler, verdicts);
 
-  const timelines = [...scheduler.timelines, ...(proof?.timelines ?? [])];
+  const timelines = [...scheduler.timelines, ...prover.timelines];
   const resultOf = ({ rule, ...verdict }: Judged): RuleResult =>
     ruleResult(
       rule,
@@ -75,10 +75,10 @@ async function run(prepared: Prepared, scheduling: SchedulerOptions, context: Co
     untested: verdicts.flatMap(({ untested }) => untested ?? []),
     notes: [
       ...readinessNotes(timelines, settings),
-      ...hookNotes(timelines, settings),
+      ...hookNotes(scheduler.timelines, settings),
       ...crashNotes(verdicts, { settings, timelines: scheduler.timelines }),
       ...scheduler.notes,
-      ...(isSpotless ? killNotes(timelines, settings) : []),
+      ...(isSpotless ? killNotes(scheduler.timelines, settings) : []),
     ],
     runs: timelines.map((timeline) => {
       const stop = marksOf(timeline, settings.graceMs);

@@ -17,7 +17,6 @@ export type Judged = Combined & { readonly rule: Rule };
 export interface Proof {
   readonly summary: string;
   readonly verdicts: readonly Judged[];
-  readonly timelines: readonly Timeline[];
 }
 
 function summarise(verdicts: readonly Judged[], becomesInit: boolean): string {
@@ -34,8 +33,6 @@ function summarise(verdicts: readonly Judged[], becomesInit: boolean): string {
 
 async function prove(scheduler: Scheduler, rules: readonly Rule[], options: SchedulerOptions): Promise<Proof> {
   const provable = rules.filter(({ id }) => !UNPROVABLE.includes(id));
-  const timelines = (): Timeline[] =>
-    scheduler.timelines.map(({ scenarios, events }) => ({ scenarios: [`${PREFIX}:${scenarios.join("+")}`], events }));
   try {
     const judged = await recordAndJudge(provable, scheduler, options.settings);
     const after = provable.flatMap((rule) => {
@@ -45,14 +42,12 @@ async function prove(scheduler: Scheduler, rules: readonly Rule[], options: Sche
     return {
       summary: summarise(after, options.driver.info.kind === "container"),
       verdicts: after,
-      timelines: timelines(),
     };
   } catch (error) {
     if (!(error instanceof RunError)) throw error;
     return {
       summary: `The server behind it could not be tried. ${error.message}`,
       verdicts: [],
-      timelines: timelines(),
     };
   }
 }
@@ -62,6 +57,7 @@ export class Prover {
   readonly #rules: readonly Rule[];
   readonly #options: SchedulerOptions;
   readonly #needless = new AbortController();
+  #scheduler: Scheduler | undefined;
   #proving: Promise<[PromiseSettledResult<Proof>]> | undefined;
 
   constructor(rules: readonly Rule[], options: SchedulerOptions) {
@@ -71,14 +67,14 @@ export class Prover {
 
   #begin(main: Scheduler, serverDepth: number): Promise<[PromiseSettledResult<Proof>]> {
     const { driver, signal, onProgress } = this.#options;
-    const scheduler = main.beside({
+    this.#scheduler = main.beside({
       ...this.#options,
       driver: bypassing(driver, serverDepth),
       signal: AbortSignal.any([signal, this.#needless.signal]),
       onProgress: ({ key, text, ...rest }) =>
         onProgress({ ...rest, key: `${PREFIX} ${key}`, text: `${PREFIX} ${text}` }),
     });
-    return Promise.allSettled([prove(scheduler, this.#rules, this.#options)]);
+    return Promise.allSettled([prove(this.#scheduler, this.#rules, this.#options)]);
   }
 
   /** It takes a whole grace period to show that a shell swallows the signal, and the proof need not wait for that. */
@@ -94,11 +90,19 @@ export class Prover {
 
   async proofFor(main: Scheduler, verdicts: readonly Judged[]): Promise<Proof | undefined> {
     const server = verdicts.flatMap(({ tree }) => tree ?? []).find(({ role }) => role === "server");
-    if (!server) return undefined;
+    if (!server) return void (await this.close());
     this.#proving ??= this.#begin(main, server.depth);
     const [settled] = await this.#proving;
     if (settled.status === "rejected") throw settled.reason;
     return settled.value;
+  }
+
+  /** Every start that it made, even for a proof that turned out to be needless. */
+  get timelines(): Timeline[] {
+    return (this.#scheduler?.timelines ?? []).map(({ scenarios, events }) => ({
+      scenarios: [`${PREFIX}:${scenarios.join("+")}`],
+      events,
+    }));
   }
 
   /** Resolves once none of its starts is left. */

@@ -14,6 +14,8 @@ import { pidsWithVariable } from "../targets/drivers/proc.ts";
 
 const PATIENTLY = { timeout: 30_000 };
 const IMAGE = ["--image", "gskit-test/reference"];
+/** One start, which then waits. */
+const WAITING = "test --only signal/forwarded --grace 1h --image gskit-test/faulty --env FAULT=no-handler".split(" ");
 const DEADLINE = ["test", "--only", "exit/deadline", "--shutdown-timeout", "3s", ...QUICK];
 
 /** The real engine, over TCP. While `relay.gate` is pending, requests and answers are kept back. */
@@ -88,7 +90,7 @@ describe.concurrent("nothing is left", () => {
     await expect.poll(() => pidsWithVariable(`SET_UP_BY=${process.pid}`), PATIENTLY).toEqual([]);
   });
 
-  test("but a verdict that was reached is kept", async ({ expect }) => {
+  test("of a run whose summary nobody reads, which keeps its verdict", async ({ expect }) => {
     const { child, finished } = launch(["test", "--only", "http/in-flight", "--", "node", REFERENCE]);
     child.stdout.destroy();
     expect((await finished).code).toBe(0);
@@ -96,10 +98,7 @@ describe.concurrent("nothing is left", () => {
 
   test.skipIf(lacks("engine", "adjacent"))("on an engine that hung, once it answers again", async (context) => {
     const relay = await relayEngine(context);
-    const { child, finished, untilItSays } = launch(
-      ["test", "--only", "signal/forwarded", "--grace", "2s", "--image", "gskit-test/shell-form"],
-      relay.env,
-    );
+    const { child, finished, untilItSays } = launch(WAITING, relay.env);
     await untilItSays(/drain: sent SIGTERM/);
     relay.gate = finished;
     const { code, stderr } = await finished;
@@ -137,8 +136,8 @@ describe.concurrent("nothing is left", () => {
 
   test.skipIf(lacks("engine", "adjacent"))("of a dead run, after the next, which spares all else", async (context) => {
     const relay = await relayEngine(context);
-    const lost = launch(["test", "--image", "gskit-test/shell-form"], relay.env);
-    await lost.untilItSays(/stuck: sent SIGTERM/);
+    const lost = launch(WAITING, relay.env);
+    await lost.untilItSays(/drain: sent SIGTERM/);
     relay.server.close();
     for (const socket of relay.sockets) socket.destroy();
     context.expect((await lost.finished).code).toBe(4);

@@ -1,11 +1,13 @@
 import { randomInt } from "node:crypto";
-import { connect } from "node:net";
+import { connect, createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import getPort from "get-port";
 import { RunError } from "../../../suites/model/errors.ts";
 
 /** A server that binds `localhost` may get either. */
 export const LOOPBACK_HOSTS: readonly string[] = ["127.0.0.1", "::1"];
+
+const CLAIM_MS = 30_000;
 
 function accepts(host: string, port: number): Promise<boolean> {
   return new Promise((resolve) => {
@@ -37,7 +39,21 @@ export async function requireFree(port: number, patienceMs: number, remoteHost?:
   }
 }
 
+/** Keeps other gskit runs off a port while its server boots. Only Linux has sockets with a name and no file. */
+function claim(port: number): Promise<boolean> {
+  if (process.platform !== "linux") return Promise.resolve(true);
+  return new Promise((resolve) => {
+    const lock = createServer().unref();
+    lock.on("error", ({ code }: NodeJS.ErrnoException) => resolve(code !== "EADDRINUSE"));
+    lock.listen({ path: `\0gskit-port-${port}`, exclusive: true }, () => resolve(true));
+    setTimeout(() => lock.close(), CLAIM_MS).unref();
+  });
+}
+
 /** Below the ephemeral range, where gskit's own outgoing connections could take the port first. */
-export function freePort(): Promise<number> {
-  return getPort({ port: Array.from({ length: 50 }, () => randomInt(15_000, 32_000)) });
+export async function freePort(
+  candidates = Array.from({ length: 50 }, () => randomInt(15_000, 32_000)),
+): Promise<number> {
+  const port = await getPort({ port: candidates });
+  return (await claim(port)) ? port : freePort();
 }

@@ -35,6 +35,17 @@ describe.concurrent("as a process", () => {
     expect([code, result.notes.join()], stderr).toEqual([0, expect.stringContaining("one at a time")]);
   });
 
+  test.runIf(process.platform === "linux")(
+    "a port that another run has claimed is not given out",
+    async ({ expect }) => {
+      const other = createServer().listen("\0gskit-port-14999");
+      await once(other, "listening");
+      const port = await freePort([14_999]);
+      other.close();
+      expect(port).not.toBe(14_999);
+    },
+  );
+
   test("a port that is taken is refused", async ({ expect }) => {
     const other = createServer().listen(await freePort(), "127.0.0.1");
     await once(other, "listening");
