@@ -52,15 +52,21 @@ export class Calls {
     }
   };
 
-  /** Resolves if the engine hangs, which a pull, a build or a wait would never notice by itself. */
+  /** Resolves if the engine hangs or goes, which a pull, a build or a wait would never notice by itself. */
   readonly watchForHang = async (signal: AbortSignal): Promise<RunError | undefined> => {
     const ended = whenAborted(signal).then(() => true);
+    // Second by second, so that a time in which gskit itself stood still counts as one.
+    let silentS = 0;
     while (!(await within(1000, ended))) {
-      const answered = Promise.race([this.#ping(), ended]);
-      // Second by second, so that a time in which gskit itself stood still counts as one.
-      for (let seconds = 1; !(await within(1000, answered)); seconds++) {
-        if (seconds < PING_LIMIT_S) continue;
-        this.#hang ??= new RunError(`The engine has hung: it did not answer a ping in ${PING_LIMIT_S} s.`);
+      const ping = this.#docker.ping().then(
+        () => true,
+        (error) => error.statusCode !== undefined,
+      );
+      for (let isAnswered: boolean | undefined; isAnswered === undefined; ) {
+        isAnswered = await within(1000, Promise.race([ping, ended]));
+        silentS = isAnswered ? 0 : silentS + 1;
+        if (silentS < PING_LIMIT_S) continue;
+        this.#hang ??= new RunError(`The engine has hung or gone: it did not answer a ping in ${PING_LIMIT_S} s.`);
         return this.#hang;
       }
     }
