@@ -1,7 +1,7 @@
 import type { RuleResult, Status } from "../suites/model/result.ts";
 import { notRecorded, type Verdict } from "../suites/model/rule.ts";
 
-export const WORST_FIRST: readonly Status[] = ["fail", "warn", "inconclusive", "pass", "skip"];
+const WORST_FIRST: readonly Status[] = ["fail", "warn", "inconclusive", "pass", "skip"];
 const VERBS = { fail: "Failed", warn: "Warned", inconclusive: "Inconclusive", pass: "Passed" };
 
 export type Combined = Verdict & Pick<RuleResult, "rate">;

@@ -2,7 +2,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { type Certificate, CLAIMS, type Claim, nameOfCertified } from "../../suites/model/certificate.ts";
 import { RunError, UsageError } from "../../suites/model/errors.ts";
 import { shifted } from "../../suites/model/merged.ts";
-import type { Result, RuleResult } from "../../suites/model/result.ts";
+import type { Result, RuleResult, Status } from "../../suites/model/result.ts";
 import type { Options } from "../api/options.ts";
 import { chaosOne } from "../chaos/run.ts";
 import { checkHere } from "../check.ts";
@@ -12,9 +12,12 @@ import { discover } from "../discover.ts";
 import { type Source, sourcesOf } from "../options/sources.ts";
 import { overallVerdict } from "../policy.ts";
 import { type Prepared, prepare } from "../prepared.ts";
-import { WORST_FIRST } from "../repeat.ts";
+
 import type { Adapter } from "./adapter.ts";
 import { type Circumstances, CONTRACT, optionsFor, rulesFor } from "./contract.ts";
+
+/** Unlike in --repeat, a doubt outranks a warning, since a warning certifies. */
+const BEST_FIRST: readonly Status[] = ["skip", "pass", "warn", "inconclusive", "fail"];
 
 async function prepareFor(
   adapter: Adapter,
@@ -35,7 +38,7 @@ async function findClaims(prepared: Prepared, watchers: Watchers): Promise<Claim
 /** `later` with each rule at its worst. A rule that was worse in `earlier` keeps the runs that show it. */
 function worstOf(earlier: Result | undefined, later: Result): Result {
   const isWorse = (rule: RuleResult | undefined, than: RuleResult): rule is RuleResult =>
-    rule !== undefined && WORST_FIRST.indexOf(rule.status) < WORST_FIRST.indexOf(than.status);
+    rule !== undefined && BEST_FIRST.indexOf(rule.status) > BEST_FIRST.indexOf(than.status);
   if (!earlier || !later.rules.some((rule, index) => isWorse(earlier.rules[index], rule))) return later;
   const rules = later.rules.map((rule, index) => {
     const before = earlier.rules[index];
